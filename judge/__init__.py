@@ -1,0 +1,3 @@
+"""An online-judge grader for decision-tree split scores."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Which criterion a submission is, and how criteria compare."""

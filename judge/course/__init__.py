@@ -1,0 +1,1 @@
+"""Assignments, class grading, and the files that course platforms exchange."""

@@ -1,0 +1,1 @@
+"""Datasets, and the readers that make them from files."""

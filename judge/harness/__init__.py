@@ -1,0 +1,1 @@
+"""The algorithm and nothing else. Start reading at `grow.py`."""

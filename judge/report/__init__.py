@@ -1,0 +1,1 @@
+"""Result records as text, JSON, HTML and SVG."""

@@ -1,0 +1,1 @@
+"""Running submissions: their processes, limits and confinement."""
