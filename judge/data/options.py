@@ -1,18 +1,20 @@
 """What a user can say about how to read a dataset."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-Column = str | int
-"""A column's name, or its number counted from 1."""
+Selector = str | int
+"""A column's name or, if no column has that name, its number counted from 1."""
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    label: Column | None = None
+    label: Selector | None = None
     """The column to predict. By default the last."""
-    discrete: tuple[Column, ...] = ()
-    continuous: tuple[Column, ...] = ()
-    ignore: tuple[Column, ...] = ()
+    discrete: tuple[Selector, ...] = ()
+    """Here and in the next two, an item may also be a list `a,b`, a range `2-5` or `all`."""
+    continuous: tuple[Selector, ...] = ()
+    ignore: tuple[Selector, ...] = ()
     ordinal: tuple[str, ...] = ()
     """Each is `COLUMN=low,med,high`."""
     positive: str | int | None = None
@@ -23,7 +25,19 @@ class ReadOptions:
     """Whether the first row names the columns. Either answer says that it is no type line."""
     separator: str | None = None
     decimal: str | None = None
-    """The decimal mark: `.` or `,`. The other one may then group thousands."""
+    """The decimal mark, `.` or `,`, for numbers such as 1,234 that read both ways."""
     encoding: str | None = None
-    sheet: str | int | None = None
-    """A workbook's sheet, by name or by number counted from 1."""
+    sheet: Selector | None = None
+    """A workbook's sheet. By default the only one that holds a table."""
+
+    def __post_init__(self) -> None:
+        """Take what TOML and notebooks give for a tuple: a list, one item, or a map of scales."""
+        for field in ("discrete", "continuous", "ignore", "ordinal"):
+            given = getattr(self, field)
+            if isinstance(given, Mapping):
+                given = [f"{name}={','.join(map(str, scale))}" for name, scale in given.items()]
+            items = (given,) if isinstance(given, str | int) else tuple(given or ())
+            object.__setattr__(self, field, items)
+
+
+DEFAULT_OPTIONS = ReadOptions()

@@ -1,0 +1,25 @@
+"""`judge datasets`: list the bundled datasets, or show how a file is read."""
+
+import click
+
+from judge.cli.dataset_options import read_options
+from judge.data.catalog import BUNDLED
+from judge.data.load import load_dataset
+from judge.data.options import DEFAULT_OPTIONS, ReadOptions
+from judge.report.dataset import describe_dataset, list_bundled
+
+
+@click.command("datasets")
+@click.argument("source", metavar="[FILE]", required=False)
+@read_options
+def command(source: str | None, reading: ReadOptions) -> None:
+    """List the bundled datasets, or show how FILE is read.
+
+    FILE is a path, a bundled name, or - for standard input.
+    """
+    if source is not None:
+        click.echo(describe_dataset(load_dataset(source, reading)))
+    elif reading != DEFAULT_OPTIONS:
+        raise click.UsageError("These options say how to read a FILE, so name one.")
+    else:
+        click.echo(list_bundled([(entry, load_dataset(name)) for name, entry in BUNDLED.items()]))

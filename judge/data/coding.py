@@ -1,0 +1,137 @@
+"""Giving a column its type, and its cells the numbers that the harness works on."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from judge.data import dataset
+from judge.data.cells import GAP, Key, is_gap, is_word, key, listing, number, quote, spell, tidy
+from judge.data.dataset import Attribute
+from judge.data.table import Column, Numbers, Table
+from judge.errors import InputError
+
+FEW_VALUES = 10
+"""More distinct numbers than this are measurements, not categories."""
+_ROWS_TO_RECUR = 20
+"""In this many rows, any true category shows twice."""
+
+
+def code_attribute(table: Table, column: Column) -> tuple[Attribute, Numbers]:
+    if column.ordinal:
+        return Attribute(column.title, scale=column.order), _ranks(table, column) + 1
+    if column.kind != "discrete" and isinstance(column.cells, np.ndarray):
+        return Attribute(column.title), _finite(table, column, column.cells)
+    if column.kind == "continuous":
+        word = next(filter(is_word, column.texts()))
+        raise table.cell_error(column, word, "is not a number, but the column is continuous.")
+    values, codes = code_values(table, column, pair=("0", "1"))
+    if len(values) > dataset.MAX_VALUES:
+        raise InputError(
+            f"{table.source}, {column} has {len(values):,} different values, past the limit of "
+            f"{dataset.MAX_VALUES:,}. Leave it out with --ignore {column.number}."
+        )
+    if (gaps := np.isnan(codes)).any():
+        values, codes = (*values, GAP), np.where(gaps, len(values), codes)
+    return Attribute(column.title, values), codes
+
+
+def code_values(
+    table: Table, column: Column, pair: tuple[str, str]
+) -> tuple[tuple[str, ...], Numbers]:
+    """A column's values in order, and each cell's index among them or NaN.
+
+    A column that holds only one of `pair` is given both.
+    """
+    if column.order:
+        values, codes = _present(_ranks(table, column))
+        names = tuple(column.order[int(rank)] for rank in values)
+    elif isinstance(column.cells, np.ndarray):
+        values, codes = _present(_finite(table, column, column.cells))
+        names = tuple(map(spell, values))
+    else:
+        names, codes = _code_words(table, column, column.cells)
+    if len(names) == 1 and names[0] in pair:
+        return pair, codes + pair.index(names[0])
+    return names, codes
+
+
+def _finite(table: Table, column: Column, numbers: Numbers) -> Numbers:
+    if (infinite := np.isinf(numbers)).any():
+        raise table.cell_error(
+            column, int(infinite.argmax()), "is infinite, or too large a number."
+        )
+    return numbers
+
+
+def _present(numbers: Numbers) -> tuple[list[float], Numbers]:
+    # numpy.unique would cost the plain case an import of numpy.ma.
+    gaps = np.isnan(numbers)
+    values = sorted(set(numbers[~gaps].tolist()))
+    return values, np.where(gaps, np.nan, np.searchsorted(values, numbers))
+
+
+def _ranks(table: Table, column: Column) -> Numbers:
+    """Each cell's place in the column's declared order."""
+    exact = {value: rank for rank, value in enumerate(column.order)}
+    loose = {key(value): rank for value, rank in exact.items()}
+    texts = column.texts()
+    ranks: dict[str, float] = {}
+    for text in dict.fromkeys(texts):
+        rank = exact.get(text, loose.get(key(text), math.nan if is_gap(text) else None))
+        if rank is None:
+            raise table.cell_error(column, text, f"is not one of {listing(column.order)}.")
+        ranks[text] = rank
+    return np.fromiter(map(ranks.__getitem__, texts), float, len(texts))
+
+
+def _code_words(
+    table: Table, column: Column, texts: Sequence[str]
+) -> tuple[tuple[str, ...], Numbers]:
+    counts = Counter(texts)
+    spellings: dict[Key, list[str]] = {}
+    for text, _ in counts.most_common():
+        if not is_gap(text):
+            spellings.setdefault(key(text), []).append(text)
+    if column.kind is None:
+        rows = {value: sum(counts[text] for text in same) for value, same in spellings.items()}
+        _refuse_stray_word(table, column, rows)
+    _note_merges(table, column, list(spellings.values()))
+    order = sorted(spellings)
+    codes = dict.fromkeys(counts, math.nan)
+    codes.update((text, code) for code, value in enumerate(order) for text in spellings[value])
+    names = tuple(tidy(spellings[value][0]) if value[1] else spell(value[0]) for value in order)
+    return names, np.fromiter(map(codes.__getitem__, texts), float, len(texts))
+
+
+def _refuse_stray_word(table: Table, column: Column, rows: dict[Key, int]) -> None:
+    """A slip in a column of numbers must not turn it discrete. `2, 3, 4, 5more` is no slip."""
+    words = {value: count for value, count in rows.items() if value[1]}
+    total, numbers = sum(rows.values()), len(rows) - len(words)
+    in_words = sum(words.values())
+    are_measurements = numbers > FEW_VALUES and in_words < 0.75 * total
+    are_scattered = numbers > max(3, total / 2)
+    are_one_offs = in_words == len(words) and in_words * _ROWS_TO_RECUR <= total
+    if words and (are_measurements or are_scattered or are_one_offs):
+        word = next(text for text in column.texts() if key(text) in words and not is_gap(text))
+        problem = "is not a number" if number(word) is None else "is infinite"
+        raise table.cell_error(
+            column,
+            word,
+            f"{problem}, unlike {total - in_words:,} other cells of the column. Correct it, write "
+            f"? for a gap, or pass --discrete {column.number} or --ignore {column.number}.",
+        )
+    if words and in_words * _ROWS_TO_RECUR <= total:
+        table.notes.append(
+            f"Read {column} as discrete, since it holds "
+            f"{listing([word for _, word in words], 3)} among its numbers."
+        )
+
+
+def _note_merges(table: Table, column: Column, spellings: list[list[str]]) -> None:
+    for same in spellings:
+        first, *others = dict.fromkeys(map(tidy, same))
+        if others and is_word(first):
+            table.notes.append(f"Read {listing(others, 3)} as {quote(first)} in {column}.")
+            return

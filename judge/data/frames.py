@@ -1,0 +1,88 @@
+"""Tables that are already in memory: DataFrames, arrays and lists of rows."""
+
+from typing import Any
+
+import numpy as np
+
+from judge.data.cells import text_of
+from judge.data.limits import check_shape
+from judge.data.table import Column, Table, no_rows
+from judge.errors import InputError
+
+_SHAPES = "a name, a path, a DataFrame, rows with the label last, or a pair (X, y)"
+
+
+def read_memory(source: Any) -> Table:
+    is_pair = isinstance(source, tuple | list) and len(source) == 2 and _is_matrix(source[0])
+    name = "arrays" if is_pair or not hasattr(source, "iloc") else "DataFrame"
+    columns = _columns(name, source[0] if is_pair else source)
+    if is_pair:
+        label = _label(source[1], len(columns) + 1)
+        if len(label.cells) != len(columns[0].cells):
+            raise InputError(
+                f"X has {len(columns[0].cells):,} rows, but y has {len(label.cells):,} labels."
+            )
+        columns.append(label)
+    return Table(
+        name, columns, lambda row: f"{name}, row {row + 1}", separator=",", label_is_last=is_pair
+    )
+
+
+def _is_matrix(source: Any) -> bool:
+    if isinstance(source, tuple | list):
+        return bool(source) and isinstance(source[0], tuple | list | np.ndarray)
+    return getattr(source, "ndim", 0) == 2
+
+
+def _array(source: Any) -> Any:
+    """Lists become arrays of objects, so that words do not turn the numbers beside them to text."""
+    if hasattr(source, "toarray"):
+        check_shape("The sparse matrix", *source.shape)
+        return source.toarray()
+    if isinstance(source, np.ma.MaskedArray):
+        return np.array(source.tolist(), dtype=object)
+    return np.asarray(source, dtype=object if isinstance(source, tuple | list) else None)
+
+
+def _columns(name: str, source: Any) -> list[Column]:
+    matrix = source if hasattr(source, "iloc") else _array(source)
+    if matrix.ndim != 2:
+        raise InputError(f"A dataset is {_SHAPES}, and its rows are all of one length.")
+    check_shape(name, *matrix.shape)
+    if not all(matrix.shape):
+        raise no_rows(name)
+    if hasattr(matrix, "iloc"):
+        return [_series(number, series) for number, (_, series) in enumerate(matrix.items(), 1)]
+    return [_column(number, "", cells) for number, cells in enumerate(matrix.T, 1)]
+
+
+def _label(source: Any, number: int) -> Column:
+    if hasattr(source, "iloc") and source.ndim == 1:
+        return _series(number, source)
+    labels = source if hasattr(source, "iloc") else _array(source)
+    if labels.ndim == 1:
+        return _column(number, "", labels)
+    if labels.ndim != 2 or labels.shape[1] != 1:
+        raise InputError("y must hold one label for each row of X.")
+    (column,) = _columns("y", labels)
+    column.number = number
+    return column
+
+
+def _series(number: int, series: Any) -> Column:
+    name = text_of(series.name)
+    if series.dtype.kind in "fiu":
+        return Column(number, name, series.to_numpy(dtype=float, na_value=np.nan))
+    column = _column(number, name, series.astype(object).to_numpy(na_value=None))
+    if series.dtype.name == "category":
+        column.kind = "discrete"
+        if series.cat.ordered:
+            column.order = tuple(map(text_of, series.cat.categories))
+    return column
+
+
+def _column(number: int, name: str, cells: Any) -> Column:
+    if cells.dtype.kind in "fiu":
+        return Column(number, name, cells.astype(float))
+    values = (value.item() if isinstance(value, np.generic) else value for value in cells.tolist())
+    return Column(number, name, [text_of(value) for value in values])

@@ -1,0 +1,174 @@
+"""Finding the table among a file's rows: its width, its header or type line, and its data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from judge.data import harness_format
+from judge.data.cells import key, listing, number, plural, tidy
+from judge.data.header import Profile
+from judge.data.margins import is_comment, is_remark, is_subheading, is_total
+from judge.data.options import ReadOptions
+from judge.data.table import Column, Grid, Table, filled, no_rows
+from judge.data.type_line import types_in_row, usual
+from judge.errors import InputError
+
+
+def find_table(grid: Grid, options: ReadOptions, training: Table | None = None) -> Table:
+    """`training` is the table that this one holds test rows for."""
+    grid, width = _without_empty_edges(grid)
+    profile = Profile(grid.rows, width)
+    rows, top = grid.rows, 0
+    while top < len(rows) - 1 and _is_title(rows, top, profile):
+        top += 1
+    notes = grid.skipped(range(top), "text above the table")
+    if options.header is None and (types := types_in_row(rows[top], width)):
+        table = harness_format.read_grid(grid.select(range(top + 1, len(rows))), types)
+        return replace(table, notes=notes + table.notes)
+
+    header, start, end = [""] * width, top, len(rows)
+    if _has_header(grid, top, profile, options, training):
+        start += 1
+        while start < min(top + 3, end - 1) and is_subheading(rows[start], profile):
+            start += 1
+        chosen = max(range(top, start), key=lambda index: len(set(filled(rows[index]))))
+        header = rows[chosen]
+        others = [index for index in range(top, start) if index != chosen]
+        notes += grid.skipped(others, "a second header row")
+    while end > start + 1 and (
+        is_total(rows, end - 1, profile) or is_remark(rows[end - 1], profile)
+    ):
+        end -= 1
+    notes += grid.skipped(range(end, len(rows)), "text or totals below the table")
+    kept, strays = _sort_rows(grid, range(start, end), header, width)
+    notes += grid.skipped(strays, "a comment or a repeated header")
+    body = grid.select(kept)
+    return body.table(_columns(body, header, width), notes)
+
+
+def _without_empty_edges(grid: Grid) -> tuple[Grid, int]:
+    """The grid without empty columns on its left, and its width without those on its right."""
+    if not grid.rows:
+        raise no_rows(grid.source)
+    while all(not row[0].strip() for row in grid.rows):
+        grid = replace(grid, rows=[row[1:] for row in grid.rows])
+    sample = [row for row in grid.rows[:500] if not is_comment(row)] or grid.rows[:1]
+    length = width = usual([len(row) for row in sample])
+    while width > 1 and not any(len(row) == length and row[width - 1].strip() for row in grid.rows):
+        width -= 1
+    if width < 2:
+        raise InputError(
+            f"{grid.source} has one column, but a dataset needs an attribute and a label. "
+            "If it has more, say what separates them with --separator."
+        )
+    return grid, width
+
+
+def _is_title(rows: list[list[str]], index: int, profile: Profile) -> bool:
+    row = rows[index]
+    if len(row) == profile.width - 1 > 1 and not is_comment(row) and _are_named(rows, index):
+        row.insert(0, "")  # R writes no name above its column of row names.
+    return is_remark(row, profile)
+
+
+def _are_named(rows: list[list[str]], header: int) -> bool:
+    """Whether the rows below a header of words are numbered, each with a number of its own."""
+    below = [number(row[0]) for row in rows[header + 1 : header + 51]]
+    numbered = all(value and value.is_integer() for value in below)
+    return numbered and len(set(below)) == len(below) and number(rows[header][0]) is None
+
+
+def _has_header(
+    grid: Grid, top: int, profile: Profile, options: ReadOptions, training: Table | None
+) -> bool:
+    row = grid.rows[top]
+    spelt = {key(cell) for cell in filled(row)}
+    if training is not None:
+        names = {key(name) for name in training.names if name}
+        return spelt == names or (options.header is not False and bool(profile.is_header(row)))
+    if options.header is not None:
+        return options.header
+    if len(grid.rows) == top + 1:
+        raise no_rows(grid.source)
+    answer = profile.is_header(row)
+    if answer is None and key(str(options.label)) in spelt and number(str(options.label)) is None:
+        return True
+    if answer is None:
+        seen = profile.weigh(row)
+        odd = seen.over_numbers + seen.strangers
+        why = (
+            f"only some cells look like names ({listing(odd, 3)})" if odd else "nothing shows which"
+        )
+        raise InputError(
+            f"{grid.locate(top)} could be a header or a row of data: {why}. "
+            "Pass --header or --no-header."
+        )
+    if not answer and _could_be_types(grid.rows[top:], profile):
+        raise InputError(
+            f"{grid.locate(top)} is all 0s and 1s like a type line, but is as long as the rows. "
+            "If it gives the types, remove the label's. If it is data, pass --no-header."
+        )
+    return answer
+
+
+def _could_be_types(rows: list[list[str]], profile: Profile) -> bool:
+    """Whether the first row has only 0s and 1s, and one of them is out of place in its column."""
+    first = [number(cell) for cell in rows[0][: profile.width]]
+    if not set(first) <= {0, 1} or len(first) < profile.width:
+        return False
+    for at, value in enumerate(first):
+        others = (number(row[at]) for row in rows[1:] if len(row) > at)
+        # One more is enough for a row number, or for a flag that is seldom 0.
+        if value is not None and not any(other in (value, value + 1, 0) for other in others):
+            return True
+    return False
+
+
+def _sort_rows(
+    grid: Grid, indices: range, header: list[str], width: int
+) -> tuple[list[int], list[int]]:
+    """The rows of data, and those between them that are not."""
+    kept, strays = [], []
+    for index in indices:
+        row = grid.rows[index]
+        if row == header:
+            strays.append(index)
+        elif len(row) == width or (len(row) > width and not filled(row[width:])):
+            kept.append(index)
+        elif is_comment(row):
+            strays.append(index)
+        else:
+            raise InputError(
+                f"{grid.locate(index)} has {plural(len(row), 'cell')}, but most rows have {width}."
+                + _length_hint(row, width)
+            )
+    if not kept:
+        raise no_rows(grid.source)
+    return kept, strays
+
+
+def _length_hint(row: Sequence[str], width: int) -> str:
+    if len(row) > width:
+        return " Put quotes around a cell that holds the separator, or pass --separator."
+    if len(row) == width - 1 and all(number(cell) in range(10) for cell in row):
+        return " If it is a type line, it may hold only 0 (continuous) and 1 (discrete)."
+    return ""
+
+
+def _columns(body: Grid, header: list[str], width: int) -> list[Column]:
+    names = [tidy(name) for name in [*header, *[""] * width][:width]]
+    cells = zip(*body.rows, strict=False)  # Rows may end in any number of empty cells.
+    columns = [Column(at + 1, name, next(cells)) for at, name in enumerate(names)]
+    for column in columns:
+        if any(names) and column.name in ("", "Unnamed: 0"):
+            column.spare = _why_spare(column)
+    return columns
+
+
+def _why_spare(column: Column) -> str:
+    """Why a column that the header does not name is no part of the data, if it is not."""
+    texts = column.texts()
+    if len(filled(texts)) * 2 < len(texts):
+        return "it has no name and is mostly empty"
+    if column.number == 1 and len(set(texts)) == len(texts) and all(map(str.isdigit, texts)):
+        return "it has no name and numbers the rows"
+    return ""

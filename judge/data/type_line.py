@@ -1,0 +1,73 @@
+"""Telling a file in the harness format by its first line."""
+
+import re
+from collections.abc import Sequence
+
+from judge.data.cells import is_word, plain_number
+from judge.data.table import filled
+
+
+def split(line: str) -> list[str]:
+    """The original's cells: any run of commas and white space separates them."""
+    return line.replace(",", " ").split()
+
+
+def label_of(cell: str) -> float | None:
+    """A label's number. The original stops reading it at a `;`, a comment or a Ctrl-Z."""
+    for stop in ";#%\x1a":
+        cell = cell.partition(stop)[0]
+    return plain_number(cell.partition("//")[0])
+
+
+def has_signed_label(row: Sequence[str], attributes: int) -> bool:
+    return len(row) > attributes and label_of(row[attributes]) in (-1, 1)
+
+
+def types_in_text(lines: Sequence[str]) -> list[int]:
+    """The types, if a file that opens with these lines follows the original's grammar."""
+    first, *rows = map(split, lines)
+    types = _leading_types(first)
+    if not types or not rows or '"' in lines[1] or any(";" in cell for cell in rows[0][:-1]):
+        return []
+    width = usual([len(row) for row in rows])
+    signed = 2 * sum(has_signed_label(row, len(types)) for row in rows) >= len(rows)
+    if all(plain_number(cell) in (0, 1) for cell in first):
+        is_shorter = width > len(types) and (signed or not _same_length(lines))
+        return types if is_shorter and (signed or ";" not in lines[1]) else []
+    if len(first) == width and not any(map(is_word, first)):
+        return []  # A row such as 0.5,1 only happens to start with an integer.
+    numbered = width == len(types) + 1 and all(plain_number(row[-1]) is not None for row in rows)
+    # Without labels of ±1, "0,1,class" is more likely a header, and "1 January" a title.
+    return types if signed or (numbered and len(types) > 2) else []
+
+
+def types_in_row(row: Sequence[str], width: int) -> list[int]:
+    """The types, if this row of a spreadsheet or of a file in another dialect is a type line."""
+    cells = filled(row)
+    is_shorter = len(cells) < width and cells == list(row[: len(cells)])
+    is_types = is_shorter and all(plain_number(cell) in (0, 1) for cell in cells)
+    return _leading_types(cells) if is_types else []
+
+
+def usual(lengths: Sequence[int]) -> int:
+    """The commonest length, or the longest of those."""
+    return max(set(lengths), key=lambda length: (lengths.count(length), length))
+
+
+def _leading_types(cells: Sequence[str]) -> list[int]:
+    types = []
+    for cell in cells:
+        value = plain_number(cell)
+        if value is None or not value.is_integer():
+            if match := re.match(r"[+-]?[0-9]+", cell):
+                types.append(float(match[0]))
+            break
+        types.append(value)
+    return list(map(int, types)) if set(types) <= {0, 1} else []
+
+
+def _same_length(lines: Sequence[str]) -> bool:
+    """Whether only an empty cell, or the rows' decimal commas, made the first line look short."""
+    separator = next((mark for mark in ",\t" if mark in lines[0]), None)
+    first, *rows = (line.rstrip(", \t").split(separator) for line in lines)
+    return len(first) > 1 and len(first) == usual([len(row) for row in rows])
