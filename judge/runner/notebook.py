@@ -10,6 +10,7 @@ import tokenize
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from judge.errors import InputError
 from judge.runner.notebook_needs import effects, needed
@@ -18,7 +19,7 @@ MAX_NOTEBOOK_BYTES = 32 << 20
 MAX_CODE_CHARACTERS = 256 << 10
 MAX_STATEMENTS = 2000
 
-_PYTHON_CELL_MAGIC = re.compile(r"%%(time|capture|prun|(writefile|file) .*?(?P<module>\w+)\.py)\b")
+_PYTHON_CELL_MAGIC = re.compile(r"%%(time|capture|prun|(write)?file .{0,99}?(?P<module>\w+)\.py)\b")
 _TIMED = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 _NOT_PYTHON = re.compile(
     r"""^(?P<indent>[ \t]*)
@@ -51,7 +52,7 @@ def notebook_source(data: bytes) -> bytes:
         raise InputError(f"the notebook holds more than {MAX_CODE_CHARACTERS >> 10} KiB of code")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The parser's remarks are not for whoever is grading.
-        pieces = list(_pieces(cells))
+        pieces = list(islice(_pieces(cells), MAX_STATEMENTS + 1))
         if len(pieces) > MAX_STATEMENTS:
             raise InputError(f"the notebook holds more than {MAX_STATEMENTS} top-level statements")
         found = effects([(piece.text, piece.node) for piece in pieces])
@@ -131,12 +132,17 @@ def _with_places(piece: _Piece) -> str:
     """Add the cell and line to each line that can take a comment."""
     lines = piece.text.split("\n")
     unsafe = {number for number, line in enumerate(lines, 1) if line.endswith("\\") or not line}
-    with contextlib.suppress(SyntaxError, ValueError, tokenize.TokenError):
-        for token in tokenize.generate_tokens(io.StringIO(piece.text).readline):
-            unsafe.update(range(token.start[0], token.end[0]))  # Inside a long string.
+    unsafe.update(_lines_ending_in_a_string(piece.text))
     return "".join(
         f"{line}\n"
         if number in unsafe
         else f"{line}  # cell {piece.cell}, line {piece.line + number - 1}\n"
         for number, line in enumerate(lines, 1)
     )
+
+
+def _lines_ending_in_a_string(text: str) -> Iterator[int]:
+    if '"""' in text or "'''" in text:
+        with contextlib.suppress(SyntaxError, ValueError, tokenize.TokenError):
+            for token in tokenize.generate_tokens(io.StringIO(text).readline):
+                yield from range(token.start[0], token.end[0])

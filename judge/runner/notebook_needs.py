@@ -8,7 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from judge.errors import InputError
+
+MAX_STEPS = 500_000
+MAX_CHANGES_PER_CALL = 50
+
 _SCORERS = frozenset({"calc_score", "calc_scores"})
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _SETTINGS = frozenset({"seed", "seterr", "setrecursionlimit"})
 _DISPLAY_PACKAGES = frozenset(
     {"IPython", "google", "ipywidgets", "matplotlib", "plotly", "pylab", "seaborn"}
@@ -44,7 +50,7 @@ def needed(statements: Sequence[Effect]) -> list[int]:
         if statement.is_function and re.search("calc|score", name, re.IGNORECASE)
     }
     wanted = [(name, end) for name in roots]  # Each a name, as it stands just before a place.
-    seen = set(wanted)
+    seen, steps = set(wanted), 0
     while wanted:
         name, before = wanted.pop()
         if not (count := bisect_left(changers[name], before)):
@@ -56,6 +62,8 @@ def needed(statements: Sequence[Effect]) -> list[int]:
         more |= {(read, when) for read in statement.reads_when_called for when in (before, end)}
         wanted += more - seen
         seen |= more
+        if (steps := steps + len(more)) > MAX_STEPS:
+            raise InputError("the notebook's names depend on each other in too many ways")
     return sorted(kept)
 
 
@@ -65,6 +73,9 @@ def effects(statements: Sequence[tuple[str, ast.stmt | None]]) -> list[Effect]:
     changed_by_call: dict[str, set[str]] = {}
     found = []
     for text, node in statements:
+        if node is not None and _only_shows(node, modules):
+            found.append(Effect())
+            continue
         try:
             table = symtable.symtable(text, "<cell>", "exec")
         except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -94,21 +105,34 @@ def _effect(
     reads = {each.get_name() for each in symbols if each.is_referenced()}
     inner = list(_inner_globals(table))
     inner_reads = {each.get_name() for each in inner}
+    is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
+    is_test = not is_definition and (reads | inner_reads) & _SCORERS and not bound & _SCORERS
+    if is_test:
+        return Effect()
     altered = {each.get_name() for each in inner if each.is_assigned()}
     altered |= set(_altered(node, modules)) & (reads | inner_reads)
     altered = altered.union(*(changed_by_call.get(name, ()) for name in reads | inner_reads))
     if isinstance(node, ast.FunctionDef):
-        changed_by_call[node.name] = altered
+        changed_by_call[node.name] = set(sorted(altered)[:MAX_CHANGES_PER_CALL])
         return Effect(bound, bound, reads, inner_reads, is_function=True)
     reads |= inner_reads
     if isinstance(node, ast.ClassDef):
         return Effect(bound, bound, reads - bound, inner_reads)
-    defines = any(isinstance(each, ast.FunctionDef | ast.Lambda) for each in ast.walk(node))
-    is_test = bool(reads & _SCORERS) and not bound & _SCORERS
-    if is_test or isinstance(node, ast.Assert | ast.Delete):
-        return Effect()
+    defines = inner and any(
+        isinstance(each, ast.FunctionDef | ast.Lambda) for each in ast.walk(node)
+    )
     replaces = bound if isinstance(node, ast.Assign) else set()
     return Effect(bound | altered, replaces, reads, inner_reads if defines else set())
+
+
+def _only_shows(node: ast.stmt, modules: set[str]) -> bool:
+    """Whether it is such as `print(x)`, `plt.plot(x)` or a check, which leave nothing to use."""
+    match node:
+        case ast.Assert() | ast.Delete() | ast.Expr(ast.Call(ast.Name("print" | "display"))):
+            return True
+        case ast.Expr(ast.Call(ast.Attribute(attr=method) as called)):
+            return _owner(called) in modules and method not in _SETTINGS
+    return False
 
 
 def _inner_globals(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
@@ -121,13 +145,18 @@ def _inner_globals(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
 
 def _altered(statement: ast.stmt, modules: set[str]) -> Iterator[str]:
     """Name what is changed in place, as by `table[n] = 0`, `table.append(0)` or `random.seed()`."""
-    for node in ast.walk(statement):
+    nodes = [statement]
+    while nodes:
+        node = nodes.pop()
+        nodes += (inner for block in _BLOCKS for inner in getattr(node, block, ()))
         match node:
-            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-                yield _owner(node)
-            case ast.Expr(ast.Call(ast.Attribute(attr=method) as called)):
-                if _owner(called) not in modules or method in _SETTINGS:
-                    yield _owner(called)
+            case ast.Assign(targets):
+                parts = (part for target in targets for part in getattr(target, "elts", [target]))
+                yield from (_owner(part) for part in parts if not isinstance(part, ast.Name))
+            case ast.AugAssign(ast.Subscript() | ast.Attribute() as target):
+                yield _owner(target)
+            case ast.Expr(ast.Call(ast.Attribute() as called)) if not _only_shows(node, modules):
+                yield _owner(called)
 
 
 def _owner(node: ast.expr) -> str:

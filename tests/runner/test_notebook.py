@@ -8,6 +8,7 @@ from judge.errors import InputError
 from judge.runner.notebook import notebook_source
 
 SCORER = "def calc_score(groups):\n    return len(groups)"
+NAMES = ", ".join(f"n{number}" for number in range(800))
 
 
 def notebook(*cells, language="python"):
@@ -57,6 +58,7 @@ def test_other_cells_cost_nothing(extra):
         ["from math import *", returning("sqrt(49)")],
         [returning("helper()"), "def helper():\n    return LATER", "LATER = 7"],
         ["T = {}\nfor n in range(8):\n    T[n] = n", returning("T[7]")],
+        ["T = [0, 0]\nT[0], T[1] = 1, 2\nT[0] += 4", returning("sum(T)")],
         ["T = []\nT.append(3)\nT += [4]", returning("sum(T)")],
         ["def fill():\n    global T\n    T = 7\nfill()", returning("T")],
         ["T = []\ndef fill():\n    T.append(7)\nfill()", returning("T[0]")],
@@ -133,8 +135,9 @@ def test_programs_of_assignments_give_what_running_every_cell_gives():
         (notebook(SCORER, language="R"), "'R'"),
         (notebook("#" * 300_000), "256 KiB"),
         (notebook("a\n" * 2001), "2000"),
+        (notebook(returning(NAMES), f"{NAMES} = [{NAMES}]"), "too many ways"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unreadable_notebook_is_refused(data, words):
     with pytest.raises(InputError, match=words):
