@@ -127,6 +127,12 @@ def test_names_that_only_look_like_canvas(tmp_path, names):
     assert list(graded(write(tmp_path, {f"{name}.py": code(1) for name in names}))) == names
 
 
+def test_one_id_under_two_names_is_nobodys(tmp_path):
+    names = ["a_1_5_x", "b_1_6_x", "c_2_7_x", "d_3_8_x"]
+    write(tmp_path, {f"{name}.py": code(1) for name in names})
+    assert list(graded(tmp_path)) == ["a_1_5_x", "b_1_6_x", "canvas-2", "canvas-3"]
+
+
 def test_students_who_all_use_a_name_like_canvas_stay_apart(tmp_path):
     write(tmp_path, {"a/hw_1_2_x.py": code(1), "b/hw_1_2_x.py": code(2)})
     assert graded(tmp_path) == {"a": code(1), "b": code(2)}

@@ -1,5 +1,6 @@
 """Whose each file is: a platform's download, or a file or a folder for each student."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -50,9 +51,9 @@ def _label_level(nodes: Sequence[Node]) -> Labelled:
 def _canvas_labels(nodes: Sequence[Node]) -> dict[str, Label]:
     """Label a Canvas download, but not files that happen to be named `ann_2024_10_hw.py`."""
     labels = {node.name: label for node in nodes if (label := canvas_label(node.name))}
-    students = {label.student for label in labels.values()}
-    one_name_per_id = len(students) == len({student.key for student in students})
-    return labels if one_name_per_id and 2 * len(labels) >= len(nodes) else {}
+    names_per_id = Counter(student.key for student in {each.student for each in labels.values()})
+    labels = {name: each for name, each in labels.items() if names_per_id[each.student.key] == 1}
+    return labels if 2 * len(labels) >= len(nodes) else {}
 
 
 def _platform_keys(labelled: Labelled) -> set[str]:

@@ -21,6 +21,7 @@ _CLUTTER = re.compile(
     r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE | re.DOTALL
 )
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
+_NAME_END_LENGTH = 256
 _ENCRYPTED_FLAG = 0x1
 _ENTRY_MARK = b"PK\x01\x02"
 
@@ -69,11 +70,19 @@ def unzip(source: Path | bytes, max_entries: int = sys.maxsize) -> list[Node]:
     # With the other methods, zipfile cannot stop unpacking at a limit.
     if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in infos):
         raise InputError("is packed by an unusual method; zip it again with the standard one")
-    paths = (
-        [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-        for name in member_names(infos)
-    )
+    paths = map(_parts, member_names(infos))
     return _zip_level(archive, list(zip(paths, infos, strict=True)), 0)
+
+
+def _parts(path: str) -> list[str]:
+    """Split a path in a zip, which may start anywhere, and have names longer than any disk's."""
+    return [
+        part
+        if len(part) <= 2 * _NAME_END_LENGTH
+        else part[:_NAME_END_LENGTH] + part[-_NAME_END_LENGTH:]
+        for part in path.replace("\\", "/").split("/")
+        if part not in ("", ".", "..")
+    ]
 
 
 def _disk_node(name: str, path: str, status: os.stat_result, ignored: Collection[str]) -> Node:
