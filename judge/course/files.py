@@ -2,16 +2,25 @@
 
 import csv
 import io
+import math
 import os
 import re
 import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from judge.data.cells import readings
+from judge.data.delimited import read_grid
+from judge.data.text import decode
 from judge.errors import InputError
 
 MAX_CSV_BYTES = 32 << 20
 
+# What Excel saves as CSV or as Unicode text, by the language of the system.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5hkscs", *(f"cp{n}" for n in range(1250, 1259))),
+)
 _NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)\s*", re.ASCII)
 # Where Excel's separator is the semicolon, it starts a new cell after each one, quoted or not.
 _FORMULA = r"(?=[\s\"]*[=+\-@＝＋－＠])"
@@ -20,7 +29,7 @@ _GUARDED = re.compile(rf"(^|;)'{_FORMULA}")
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:
-    """Leave either the old file or the whole new one, however we are stopped. Text is UTF-8.
+    """Leave either the old file or the whole new one, even after `kill -9`. Text is UTF-8.
 
     Missing folders are made. Raises InputError if the file cannot be written.
     """
@@ -49,30 +58,28 @@ def csv_bytes(rows: Iterable[Iterable[object]], *, bom: bool = True) -> bytes:
     return text.getvalue().encode("utf-8-sig" if bom else "utf-8", "backslashreplace")
 
 
-def read_csv(path: Path) -> list[list[str]]:
+def read_csv(path: Path, *, padded: bool = False) -> list[list[str]]:
     """Give the rows that are not blank, in whatever encoding and separator they were saved.
 
-    What `csv_bytes` wrote comes back as it was given. Raises InputError.
+    What `csv_bytes` wrote comes back as it was given; with `padded`, without the spaces that
+    people type after a separator. Raises InputError.
     """
-    import chardet
-
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_CSV_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > MAX_CSV_BYTES:
-        raise InputError(f"{path} is larger than {MAX_CSV_BYTES >> 20} MiB")
-    text = data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")
-    separator = max(
-        ",;\t",
-        key=next((line for line in text.splitlines() if re.search(r"\w\W*[,;\t]", line)), "").count,
+    text = _read_text(path)
+    if not re.search(r"\w", text):
+        return []
+    # Quoted cells hold whole paragraphs here, whose commas and lines would mislead the guess.
+    separator = read_grid(str(path), re.sub('"[^"]*"', "x", text), None).separator or ","
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=padded, strict=True
     )
     try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
+        return [
+            [_GUARDED.sub(r"\1", cell) for cell in row] for row in reader if "".join(row).strip()
+        ]
     except csv.Error as error:
-        raise InputError(f"{path} is not CSV; is a quote left open? ({error})") from None
-    return [[_GUARDED.sub(r"\1", cell) for cell in row] for row in rows if "".join(row).strip()]
+        raise InputError(
+            f"{path}, line {reader.line_num}: a quote is misplaced ({error})"
+        ) from None
 
 
 def read_records(path: Path, required: Sequence[str]) -> list[dict[str, str]]:
@@ -81,7 +88,7 @@ def read_records(path: Path, required: Sequence[str]) -> list[dict[str, str]]:
     Keys are the headings in lower case, and cells are stripped. A title above the header is
     skipped, and an empty file has no records. Raises InputError.
     """
-    rows = [[cell.strip() for cell in row] for row in read_csv(path)]
+    rows = [[cell.strip() for cell in row] for row in read_csv(path, padded=True)]
     for number, row in enumerate(rows):
         header = [cell.lower() for cell in row]
         if set(required) <= set(header):
@@ -92,8 +99,32 @@ def read_records(path: Path, required: Sequence[str]) -> list[dict[str, str]]:
 
 
 def parse_number(cell: str) -> float | None:
-    """Read `7.5` or `7,5`; None if the cell is not a plain number."""
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+    """Read `7.5`, `7,5` or `1,000.00`; None if the cell is not a finite number.
+
+    Where it could be either, a mark is a decimal mark, as the platforms take it.
+    """
+    found = readings(cell)
+    number = found.get("," if "," in cell else ".", next(iter(found.values()), math.nan))
+    return number if math.isfinite(number) else None
+
+
+def _read_text(path: Path) -> str:
+    import chardet
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_CSV_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MAX_CSV_BYTES:
+        raise InputError(f"{path} is larger than {MAX_CSV_BYTES >> 20} MiB")
+    guess = chardet.detect(
+        data, max_bytes=MAX_CSV_BYTES, include_encodings=_ENCODINGS, no_match_encoding="cp1252"
+    )
+    try:
+        return decode(str(path), data, guess["encoding"])[0]
+    except InputError:
+        raise InputError(f"{path} is not CSV text; save it as CSV UTF-8") from None
 
 
 def _record(path: Path, header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:

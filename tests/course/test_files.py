@@ -85,6 +85,7 @@ def test_doubtful_records_are_refused(tmp_path, text, words):
         read_records(tmp_path / "a.csv", COLUMNS)
 
 
-@pytest.mark.parametrize("cell", ["", "nan", "inf", "1_0", "1,000.5", "EX"])
-def test_only_plain_numbers_are_numbers(cell):
-    assert parse_number(cell) is None
+def test_numbers():
+    assert {parse_number(cell) for cell in ("", "nan", "inf", "1_0", "EX")} == {None}
+    assert {parse_number(cell) for cell in ("100,000", "100.000", " 100 ")} == {100}
+    assert {parse_number(cell) for cell in ("1,000.50", "1.000,50")} == {1000.5}

@@ -184,6 +184,30 @@ def test_moodle_in_any_language(book, text):
     assert gradebook.late_keys(students) == {students[0].key}
 
 
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        (GERMAN, "cp1252"),
+        (CHINESE, "gbk"),
+        (
+            "Идентификатор,Полное имя,Почта,Статус,Оценка,Максимальная оценка,Оценка может быть "
+            "изменена,Последнее изменение (ответ),Последнее изменение (оценка),Отзыв",
+            "cp1251",
+        ),
+    ],
+)
+def test_headings_come_back_from_excel_as_moodle_wrote_them(book, header, encoding):
+    saved = (header + MOODLE_ROWS).replace(",", ";").replace(".00", ",00").encode(encoding)
+    filled = book(saved).fill([Mark(student("a"), 1)])
+    assert (rows_of(filled)[0], column(filled, 4)[0]) == (header.split(","), "10")
+
+
+def test_a_long_comment_is_not_taken_for_rows(book):
+    comment = "Well argued\n" + "and clear, " * 20 + "\na; b; c\n" * 80
+    filled = book(MOODLE.replace("Well argued", f'"{comment}"')).fill([])
+    assert column(filled, 9) == ["", comment, "", ""]
+
+
 def test_a_regrade_replaces_only_our_comment(book):
     first = book(MOODLE).fill([Mark(student("b"), 1, "Wrong")])
     second = book(first.data).fill([Mark(student("b"), 10, "Right")])

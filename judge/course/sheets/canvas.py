@@ -91,9 +91,9 @@ def _lines(table: Rows, grade_column: int) -> list[Line]:
     id_column = _id_column(table[0])
     aliases = [column for column, cell in enumerate(table[0]) if heading(cell) in _ALIAS_HEADINGS]
     ids = {
-        number: row[id_column].strip()
+        number: row[id_column].strip().removesuffix(".0")
         for number, row in enumerate(table)
-        if number and "".join(row[: id_column + 1]).strip() and not _is_points_row(row)
+        if number and any(row[column].strip() for column in aliases) and not _is_points_row(row)
     }
     lines = []
     for numbers in rows_by_id(ids):

@@ -18,6 +18,7 @@ COMMENT_LEAD = "Automatic grading: "
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
 _BRACKETED = re.compile(r"[(（]\s*(.+?)\s*[)）]")
 _SIGNS = re.compile(r"(?<=;)[ =+@-]*[=+@-]")
+_IDENTITY_HEADINGS = frozenset({"email address", "id number", "username"})
 _LATE = re.compile(r"\b(late|zu spät|en retard|tarde|in ritardo|te laat)\b", re.IGNORECASE)
 _NO = frozenset({"no", "nein", "non", "não", "nee", "нет", "否", "いいえ"})
 
@@ -108,12 +109,15 @@ def _lines(table: Rows, headings: Sequence[str], grade: int) -> list[Line]:
         for number, row in enumerate(table)
         if number and (found := _IDENTIFIER.fullmatch(row[first]))
     }
+    identity = [
+        column
+        for column, cell in enumerate(headings)
+        if (column < grade or cell in _IDENTITY_HEADINGS) and column not in (first, name)
+    ]
     lines = []
     for numbers in rows_by_id(ids):
         row = table[numbers[0]]
-        about = tuple(
-            cell for column, cell in enumerate(row[:grade]) if column not in (first, name)
-        )
+        about = tuple(row[column] for column in identity)
         locked = any(heading(cell) in _NO for cell in row[grade + 1 : grade + 4])
         frozen = "has a grade that Moodle has locked" if locked else ""
         late = any(" - " in cell and _LATE.search(cell) for cell in about)
