@@ -67,6 +67,10 @@ def is_word(text: str) -> bool:
     return number(text) is None and not is_gap(text)
 
 
+def names_label(text: str) -> bool:
+    return tidy(text).casefold() in ("class", "label", "target")
+
+
 def key(text: str) -> Key:
     value = number(text)
     if value is not None and math.isfinite(value):
@@ -86,6 +90,8 @@ def text_of(value: object) -> str:
     if isinstance(value, float):
         text = spell(value)
         return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     return "" if value is None else str(value)
 
 

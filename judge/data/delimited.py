@@ -33,7 +33,7 @@ def read_grid(source: str, text: str, separator: str | None) -> Grid:
     numbers: Sequence[int] = range(1, len(rows) + 1)
     if len(rows) < len(lines):
         rows = _split((line + "\n" for line in lines), separator)
-        numbers = _line_numbers(source, rows, separator)
+        numbers = _line_numbers(source, rows, separator, width)
     grid = Grid(source, rows, numbers, separator)
     return grid.select(
         [
@@ -91,14 +91,14 @@ def _cleanness(cell: str) -> float:
     return 0.5 if marks == {" "} else 0.1
 
 
-def _line_numbers(source: str, rows: list[list[str]], separator: str) -> list[int]:
+def _line_numbers(source: str, rows: list[list[str]], separator: str, width: int) -> list[int]:
     """Each row's first line, where some quoted cells hold line breaks."""
     numbers, line = [], 1
     for row in rows:
         numbers.append(line)
         for cell in row:
             _, *later_lines = cell.split("\n")
-            if any(later.count(separator) >= len(rows[0]) - 1 > 0 for later in later_lines):
+            if any(later.count(separator) >= width - 1 > 0 for later in later_lines):
                 raise InputError(f"{source}, line {line}: a quote is opened but not closed.")
             line += len(later_lines)
         line += 1

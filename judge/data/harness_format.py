@@ -1,6 +1,8 @@
 """The original's format: a line of types, then rows of that many attributes and a label."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -15,15 +17,13 @@ _SAMPLE_LINES = 12
 
 def read_text(source: str, text: str) -> Table | None:
     """The table, or None if the text does not follow the original's grammar."""
+    opening = (match[0] for match in re.finditer(".+", text) if split(match[0]))
+    if not (sample := list(islice(opening, _SAMPLE_LINES))):
+        raise no_rows(source)
+    if not (types := types_in_text(sample)):
+        return None
     lines = text.replace(",", " ").split("\n")
     numbers = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
-    if not numbers:
-        raise no_rows(source)
-    sample = numbers[:_SAMPLE_LINES]
-    opening = text.split("\n", sample[-1])
-    types = types_in_text([opening[number - 1] for number in sample])
-    if not types:
-        return None
     check_shape(source, len(numbers) - 1, len(types) + 1)
     grid = Grid(source, [], numbers[1:])
     body = lines[numbers[0] :]
@@ -78,8 +78,10 @@ def _is_closing(row: list[str], attributes: int) -> bool:
 def _check_lengths(grid: Grid, rows: list[list[str]], width: int) -> None:
     for index, row in enumerate(rows):
         if len(row) < width or filled(row[width:]):
+            words = (at for at, cell in enumerate(row) if is_word(cell))
+            fault = next(words, min(len(row), width))
             raise InputError(
-                f"{grid.locate(index)}, column {min(len(row), width) + 1}: the row has "
+                f"{grid.locate(index)}, column {fault + 1}: the row has "
                 f"{plural(len(row), 'cell')}, but the type line calls for {width}: "
                 f"{plural(width - 1, 'attribute')} and a label."
             )

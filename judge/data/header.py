@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from judge.data.cells import Key, is_gap, is_word, key, number, tidy
-
-LABEL_NAMES = frozenset({"class", "label", "target"})
+from judge.data.cells import Key, is_gap, is_word, key, names_label, number
 
 _SAMPLE_ROWS = 400
 _NUMBER_SAMPLE_ROWS = 15
@@ -47,7 +45,7 @@ class Profile:
     def recurs(self, row: Sequence[str], at: int) -> bool:
         """Whether other rows have this row's value. A header that is repeated does not count."""
         copies = self._rows.count(list(row))
-        own = copies if copies * 10 <= len(self._rows) else 1
+        own = copies if copies * 5 <= len(self._rows) else 1
         return self._column(at)[key(row[at])] > own
 
     def weigh(self, row: Sequence[str]) -> Evidence:
@@ -62,7 +60,7 @@ class Profile:
                 evidence.recurring += 1
             elif self.numeric[at]:
                 evidence.over_numbers.append(cell)
-            elif is_word(cell) and (self._is_categorical(at) or _names_label(cell)):
+            elif is_word(cell) and (self._is_categorical(at) or names_label(cell)):
                 evidence.strangers.append(cell)
             evidence.ends_in_name = evidence.names > names
         return evidence
@@ -113,10 +111,6 @@ def _spread(rows: list[list[str]], count: int) -> list[list[str]]:
 def _mostly_numbers(cells: list[str]) -> bool:
     numbers = sum(number(cell) is not None for cell in cells)
     return numbers == len(cells) or 0 < numbers >= sum(map(is_word, cells))
-
-
-def _names_label(cell: str) -> bool:
-    return tidy(cell).casefold() in LABEL_NAMES
 
 
 def _counts_up(numbers: list[float]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge.data import harness_format
-from judge.data.cells import key, listing, number, plural, tidy
+from judge.data.cells import is_word, key, listing, number, plural, tidy
 from judge.data.header import Profile
 from judge.data.margins import is_comment, is_remark, is_subheading, is_total
 from judge.data.options import ReadOptions
@@ -67,14 +67,18 @@ def _is_title(rows: list[list[str]], index: int, profile: Profile) -> bool:
     row = rows[index]
     if len(row) == profile.width - 1 > 1 and not is_comment(row) and _are_named(rows, index):
         row.insert(0, "")  # R writes no name above its column of row names.
-    return is_remark(row, profile)
+    if is_remark(row, profile):
+        return True
+    if len(row) >= profile.width or not any(map(is_word, row)):
+        return False
+    below = (other for other in rows[index + 1 : index + 20] if len(other) >= profile.width)
+    return bool(profile.is_header(next(below, row)))
 
 
 def _are_named(rows: list[list[str]], header: int) -> bool:
-    """Whether the rows below a header of words are numbered, each with a number of its own."""
-    below = [number(row[0]) for row in rows[header + 1 : header + 51]]
-    numbered = all(value and value.is_integer() for value in below)
-    return numbered and len(set(below)) == len(below) and number(rows[header][0]) is None
+    """Whether the rows below a header of words start with rising row numbers."""
+    below = [number(row[0]) or 0 for row in rows[header + 1 : header + 51]]
+    return below[:1] == [1] and below == sorted(set(below)) and is_word(rows[header][0])
 
 
 def _has_header(

@@ -11,7 +11,7 @@ from pathlib import Path
 from judge.data import harness_format
 from judge.data.build import build_dataset
 from judge.data.catalog import BUNDLED, Bundled
-from judge.data.dataset import Dataset
+from judge.data.dataset import MAX_ROWS, Dataset
 from judge.data.limits import MAX_FILE_BYTES, check_bytes, check_shape
 from judge.data.options import DEFAULT_OPTIONS, ReadOptions
 from judge.data.table import Table
@@ -105,7 +105,8 @@ def _parse(name: str, data: bytes, options: ReadOptions, training: Table | None)
 
 
 def _parse_text(name: str, text: str, options: ReadOptions, training: Table | None) -> Table:
-    check_shape(name, text.count("\n") - text.count("\n\n") - 1, 1)
+    if len(text) > 2 * MAX_ROWS:
+        check_shape(name, text.count("\n") - text.count("\n\n") - 1, 1)
     may_be_harness = options.header is None and not options.separator and options.decimal != ","
     if may_be_harness and (table := harness_format.read_text(name, text)) is not None:
         return table
@@ -113,9 +114,12 @@ def _parse_text(name: str, text: str, options: ReadOptions, training: Table | No
         from judge.data.arff_format import read_arff
 
         return read_arff(name, text)
+    from judge.data.bulk import read_long_table
     from judge.data.delimited import read_grid
     from judge.data.layout import find_table
 
+    if training is None and (table := read_long_table(name, text, options)) is not None:
+        return table
     return find_table(read_grid(name, text, options.separator), options, training)
 
 

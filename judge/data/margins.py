@@ -27,7 +27,9 @@ def is_remark(row: list[str], profile: Profile) -> bool:
         return True
     seen = profile.weigh(row)
     if misshapen:  # A row of data that lost or gained a cell must not pass for a title.
-        return any(map(is_word, cells)) and seen.values * 2 < min(len(cells), profile.width)
+        fits_little = seen.values * 2 < min(len(cells), profile.width)
+        stands_out = cells[0] in seen.over_numbers + seen.strangers
+        return stands_out or (fits_little and any(map(is_word, cells)))
     has_label = bool(row[profile.width - 1].strip()) and len(cells) > 1
     return is_word(cells[0]) and not has_label and seen.values < min(len(cells), 2)
 

@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
 from judge.data.cells import is_gap, plain_number, quote, readings, tidy
 from judge.data.table import Column, Numbers, Table
 
-_READS_BOTH_WAYS = r"\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*"
+_READS_BOTH_WAYS = r"\s*[+-]?[1-9]\d{0,2}[.,]\d{3}\s*"
 _WITH_UNIT = r"([$€£¥]?) ?([+−-]?[\d.,' ]*\d)( ?[%‰$€£¥]| ?°[CF]?| [^\W\d_][\w/]{0,7})?"
 
 Readings = dict[str, dict[str, float]]
@@ -19,59 +20,50 @@ Readings = dict[str, dict[str, float]]
 
 def with_numbers(table: Table, columns: list[Column], decimal: str | None) -> list[Column]:
     """The same columns, with numbers for cells wherever every cell is a number or a gap."""
-    plain = {column.number: _plain(column) for column in columns}
-    doubtful = {
-        column.number: found
-        for column in columns
-        if plain[column.number] is None and (found := _readings(table, column)) is not None
-    }
-    marks = set().union(*map(_marks_shown, doubtful.values()))
-    if any(_shows_point(column) for column in columns if plain[column.number] is not None):
-        marks.add(".")
-
-    def convert(column: Column) -> Column:
-        numbers = plain[column.number]
-        if numbers is None and (found := doubtful.get(column.number)) is not None:
-            mark = decimal or _only(_marks_shown(found)) or _only(marks)
-            values = _settle(table, column, found, mark)
-            numbers = np.fromiter(map(values.__getitem__, column.texts()), float, len(table))
-        return column if numbers is None else replace(column, cells=numbers)
-
-    return [convert(column) for column in columns]
-
-
-def _keeps_text(column: Column) -> bool:
-    return column.ordinal or (bool(column.order) and column.kind == "discrete")
+    numbers: dict[int, Numbers] = {}
+    doubtful: list[tuple[Column, Readings]] = []
+    marks: set[str] = set()
+    for column in columns:
+        is_declared = column.ordinal or (column.order and column.kind == "discrete")
+        if is_declared or isinstance(column.cells, np.ndarray):
+            continue
+        if (simple := _simple_numbers(column.cells)) is not None:
+            numbers[column.number], mark = simple
+            marks.update(mark)
+        elif (found := _readings(table, column)) is not None:
+            doubtful.append((column, found))
+            marks |= _marks_shown(found)
+    for column, found in doubtful:
+        values = _settle(
+            table, column, found, decimal or _only(_marks_shown(found)) or _only(marks)
+        )
+        numbers[column.number] = np.array([values[text] for text in column.texts()])
+    return [replace(column, cells=numbers.get(column.number, column.cells)) for column in columns]
 
 
-def _plain(column: Column) -> Numbers | None:
-    """The quick way, for numbers that have just one reading."""
-    if isinstance(column.cells, np.ndarray):
-        return column.cells
-    if _keeps_text(column):
+def _simple_numbers(texts: Sequence[str]) -> tuple[Numbers, str] | None:
+    """The quick way, for a column that shows its own decimal mark or has none. Returns that too."""
+    joined = "".join(texts)
+    mark = "".join(mark for mark in ".," if mark in joined)
+    if len(mark) > 1 or "_" in joined:
         return None
-    cells = column.cells
+    if mark and all(re.fullmatch(_READS_BOTH_WAYS, text) for text in texts if mark in text):
+        return None
+    if mark == ",":
+        texts = [text.replace(",", ".") for text in texts]
     try:
-        numbers = np.fromiter(map(float, cells), float, len(cells))
+        return np.fromiter(map(float, texts), float, len(texts)), mark
     except ValueError:
-        values = {text: plain_number(text) for text in set(cells)}
-        if not all(is_gap(text) for text, value in values.items() if value is None):
-            return None
-        numbers = np.array([values[text] for text in cells], float)
-    joined = "".join(cells)
-    return numbers if "_" not in joined and ("." not in joined or _shows_point(column)) else None
-
-
-def _shows_point(column: Column) -> bool:
-    return not isinstance(column.cells, np.ndarray) and any(
-        "." in text and not re.fullmatch(_READS_BOTH_WAYS, text) for text in column.cells
-    )
+        words = (text for text in set(texts) if plain_number(text) is None)
+        gaps = {text: math.nan for text in takewhile(is_gap, words)}
+    try:
+        return np.array([gaps.get(text) or float(text) for text in texts]), mark
+    except ValueError:
+        return None
 
 
 def _readings(table: Table, column: Column) -> Readings | None:
     """None if the column holds a word. A unit that every number has is no word."""
-    if _keeps_text(column):
-        return None
     found: Readings = {}
     units = set()
     for text in dict.fromkeys(column.texts()):

@@ -4,10 +4,9 @@ import re
 
 import numpy as np
 
-from judge.data.cells import is_word, listing, quote
+from judge.data.cells import is_word, listing, names_label, quote
 from judge.data.coding import FEW_VALUES
 from judge.data.dataset import Attribute
-from judge.data.header import LABEL_NAMES
 from judge.data.table import Column, Numbers, Table
 from judge.errors import InputError
 
@@ -19,7 +18,7 @@ _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?\b.*|\d\d?[-/. ](\d\d?|[^\W\d_]{3,9})[-/. ]\d
 
 def no_label(table: Table, label: Column, reason: str) -> InputError:
     return InputError(
-        f"{table.source}: the last column, {label}, is taken as the label, but {reason}. "
+        f"{table.source}: {label} is last, so it would be the label, but {reason}. "
         f"Name the label with --label NAME or --label NUMBER (--label {label.number} to insist)."
     )
 
@@ -46,15 +45,15 @@ def doubt_last_column(
     notes = []
     classes = len(set(labels.tolist()))
     for column, cells in attributes:
-        if column.name.casefold() in LABEL_NAMES and label.name.casefold() not in LABEL_NAMES:
-            notes.append(f"The label is the last column, {label}. For {column}, pass --label.")
+        if names_label(column.name) and not names_label(label.name):
+            notes.append(f"The label is {label}, the last. For {column}, pass --label.")
         if classes > 1 and _are_alike(cells, labels, classes):
             short, long = sorted((column.name.casefold(), label.name.casefold()), key=len)
             if len(short) > 2 and short in long:
                 raise no_label(table, label, f"it only repeats {column}")
             notes.append(f"The label, {label}, only repeats {column}. See --label and --ignore.")
     if classes > FEW_VALUES and isinstance(label.cells, np.ndarray):
-        notes.append(f"The label is the last column, {label}, with {classes} classes. See --label.")
+        notes.append(f"The label is {label}, the last, with {classes} classes. See --label.")
     return notes
 
 

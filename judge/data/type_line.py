@@ -27,15 +27,15 @@ def types_in_text(lines: Sequence[str]) -> list[int]:
     """The types, if a file that opens with these lines follows the original's grammar."""
     first, *rows = map(split, lines)
     types = _leading_types(first)
-    if not types or not rows or '"' in lines[1] or any(";" in cell for cell in rows[0][:-1]):
+    if not types or not rows or _is_another_dialect(first[: len(types)], rows[0][: len(types)]):
         return []
     width = usual([len(row) for row in rows])
     signed = 2 * sum(has_signed_label(row, len(types)) for row in rows) >= len(rows)
     if all(plain_number(cell) in (0, 1) for cell in first):
-        is_shorter = width > len(types) and (signed or not _same_length(lines))
-        return types if is_shorter and (signed or ";" not in lines[1]) else []
-    if len(first) == width and not any(map(is_word, first)):
-        return []  # A row such as 0.5,1 only happens to start with an integer.
+        return types if width > len(types) and (signed or not _same_length(lines)) else []
+    is_as_long = len(first) == width or _same_length(lines)
+    if is_as_long and (not any(map(is_word, first)) or any(map(is_word, rows[0]))):
+        return []  # A row of data such as 0.5,1,yes only happens to start with an integer.
     numbered = width == len(types) + 1 and all(plain_number(row[-1]) is not None for row in rows)
     # Without labels of ±1, "0,1,class" is more likely a header, and "1 January" a title.
     return types if signed or (numbered and len(types) > 2) else []
@@ -64,6 +64,10 @@ def _leading_types(cells: Sequence[str]) -> list[int]:
             break
         types.append(value)
     return list(map(int, types)) if set(types) <= {0, 1} else []
+
+
+def _is_another_dialect(types: Sequence[str], cells: Sequence[str]) -> bool:
+    return ";" in "".join(types).rstrip(";") or any(mark in "".join(cells) for mark in ';"|')
 
 
 def _same_length(lines: Sequence[str]) -> bool:

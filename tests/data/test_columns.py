@@ -1,0 +1,168 @@
+"""Types, orders, gaps, the label, and the options that override them."""
+
+import pytest
+
+from judge.data import dataset as limits
+from judge.errors import InputError
+
+
+def table(separator=",", **columns):
+    """A table of these columns, and a label if there is none."""
+    size = len(next(iter(columns.values())))
+    columns.setdefault("y", ["ppq"[at % 3] for at in range(size)])
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def test_values_sort_as_numbers_then_words_then_the_gap(read):
+    dataset = read(table(a=["b", 10, "?", "C", 9, "a", "", "9.0", "NA", "none"]), header=True)
+    assert dataset.attributes[0].values == ("9", "10", "a", "b", "C", "none", "?")
+    assert dataset.cells[:, 0].tolist() == [3, 1, 6, 4, 0, 2, 6, 0, 6, 5]
+
+
+def test_gaps_lose_no_rows_but_those_without_a_label(read, rows_of):
+    text = table(a=[1, "?", "NA", "", "#N/A", "oops", 7], y=[*"pqpqp", "", "?"])
+    dataset = read(text)
+    assert rows_of(dataset) == [[1, "p"], [None, "q"], [None, "p"], [None, "q"], [None, "p"]]
+    assert dataset.notes == ("Skipped 2 rows with no label, from data.csv, line 7.",)
+
+
+def test_a_few_recurring_values_are_discrete(read):
+    dataset = read(table(doors=[2, 3, 4, "5more"] * 6))
+    assert (dataset.attributes[0].values, dataset.notes) == (("2", "3", "4", "5more"), ())
+
+
+@pytest.mark.parametrize(
+    "cells", [[*range(20), "1O"], [0, 1] * 10 + ["1O"], [*range(20), "1O", "1O", "1O"]]
+)
+def test_a_stray_word_is_an_error_until_an_option_settles_it(read, cells):
+    with pytest.raises(InputError, match=r"line 22, column 1 \('a'\): '1O' .*--discrete 1"):
+        read(table(a=cells))
+    assert read(table(a=cells), discrete="a").attributes[0].values[-1] == "1O"
+
+
+@pytest.mark.parametrize(
+    ("columns", "decimal", "numbers"),
+    [
+        ({"a": ["1,234", "0,5", "7"]}, None, [1.234, 0.5, 7]),
+        ({"a": ["1.234", "987", "7"], "b": ["0,5", 1, 2]}, None, [1234, 987, 7]),
+        ({"a": ["1.234", "987", "7"], "b": ["0.5", 1, 2]}, None, [1.234, 987, 7]),
+        ({"a": ["1,234", "1,234,567", "7"]}, None, [1234, 1234567, 7]),
+        ({"a": ["1,234", "987", "7"]}, ",", [1.234, 987, 7]),
+        ({"a": ["1,234", "987", "7"]}, ".", [1234, 987, 7]),
+        ({"a": ["1\xa0234,5", "1'000", "?"]}, None, [1234.5, 1000, None]),
+        ({"a": ["12%", "7,5 %", "3%"]}, None, [12, 7.5, 3]),
+        ({"a": ["$1,200.50", "$3", "$4"]}, None, [1200.5, 3, 4]),
+        ({"a": ["5 kg", "12 kg", "7 kg"]}, None, [5, 12, 7]),
+    ],
+)
+def test_number_notations(read, rows_of, columns, decimal, numbers):
+    dataset = read(table(";", **columns), decimal=decimal, header=True)
+    assert [row[0] for row in rows_of(dataset)] == numbers
+
+
+@pytest.mark.parametrize("cell", ["1,234", "1.234"])
+def test_a_number_that_reads_both_ways_is_refused(read, cell):
+    text = table(";", a=[987, cell, 7], b=[1, 2, 4])
+    with pytest.raises(InputError, match=r"line 3, column 1 .*--decimal"):
+        read(text)
+    assert len(read(text, ignore="a").attributes) == 1
+
+
+WIDE = table(a=[1, 2, 2], shoe_size=[5, 3, 3], c=[0, 0, 0], d=["<=3", "4", "HIGH"])
+
+
+@pytest.mark.parametrize("selectors", [["Shoe Size", "c"], "2,3", "2-3", [2, 3]])
+def test_columns_are_chosen_by_name_number_list_or_range(read, selectors):
+    assert [each.name for each in read(WIDE, ignore=selectors).attributes] == ["a", "d"]
+
+
+def test_label_discrete_and_ordinal(read):
+    dataset = read(WIDE, label="a", discrete="all", ordinal="d=<=3,4,5,high")
+    assert (dataset.label_name, dataset.classes) == ("a", ("1", "2"))
+    assert [each.values for each in dataset.attributes] == [("3", "5"), ("0", "1"), (), ("p", "q")]
+    assert dataset.attributes[2].scale == ("<=3", "4", "5", "high")
+    assert dataset.cells[:, 2].tolist() == [1, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("positive", "labels"), [(None, [0, 0, 1]), ("Q", [0, 0, 1]), ("p", [1, 1, 0])]
+)
+def test_the_positive_class_comes_second(read, positive, labels):
+    dataset = read(WIDE, positive=positive)
+    assert dataset.labels.tolist() == labels
+    assert [dataset.classes[label] for label in labels] == ["p", "p", "q"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"label": "z"}, "no column 'z'. Give a number from 1 to 5, or one of 'a', 'shoe_size'"),
+        ({"ignore": 0}, "--ignore: data.csv has no column '0'"),
+        ({"ignore": "1-4"}, "needs an attribute and a label"),
+        ({"label": 1, "ignore": "a"}, "--label and --ignore both name column 1"),
+        ({"discrete": 1, "continuous": "a"}, "--discrete and --continuous both name"),
+        ({"continuous": "d"}, "line 2, column 4 .*'<=3' is not a number"),
+        ({"ordinal": "d"}, "size=small,medium,large"),
+        ({"ordinal": {"d": ["<=3", 4]}}, "line 4, column 4 .*'HIGH' is not one of"),
+        ({"positive": "r"}, "'r' is not one of 'p', 'q'"),
+        ({"positive": "4", "label": "d"}, "between two classes"),
+    ],
+)
+def test_bad_options(read, options, message):
+    with pytest.raises(InputError, match=message):
+        read(WIDE, **options)
+
+
+@pytest.mark.parametrize(
+    ("columns", "reason"),
+    [
+        ({"y": [at / 4 for at in range(12)]}, "12 different numbers"),
+        ({"y": [f"name {at}" for at in range(12)]}, "12 different values in 12 rows"),
+        ({"y": ["checked"] * 12}, "the same value"),
+        ({"y": ["late"] + [""] * 11}, "empty in 11 of 12 rows"),
+    ],
+)
+def test_a_last_column_that_is_no_label(read, columns, reason):
+    text = table(a=["u", "v"] * 6, b=[1, 5, 2] * 4, **columns)
+    with pytest.raises(InputError, match=rf"column 3 \('y'\).*{reason}.*--label"):
+        read(text)
+    assert read(text, label="y").label_name == "y"
+
+
+def test_a_last_column_that_recodes_another(read):
+    with pytest.raises(InputError, match=r"only repeats column 1 \('Sex'\)"):
+        read("Sex,Lived,SexCode\n" + "f,1,1\nm,0,0\nm,1,0\n" * 3)
+
+
+@pytest.mark.parametrize(
+    ("columns", "note"),
+    [
+        ({"day": [f"D{at}" for at in range(30)]}, "('day'): an identifier?"),
+        ({"n": range(5, 35)}, "('n'): an identifier?"),
+        ({"PatientID": [at * at for at in range(30)]}, "--ignore 1"),
+        ({"when": ["2024-01-31", "2024-02-01"] * 15}, "dates in column 1 ('when')"),
+        ({"class": ["u", "v"] * 15}, "For column 1 ('class'), pass --label"),
+        ({"a": ["u", "v"] * 15, "y": ["yes", "no", "no"] * 9 + ["no", "yse", "no"]}, "line 30"),
+        ({"a": ["aa", "AA", "aa"] * 9 + ["b"] * 3}, "Read 'AA' as 'aa'"),
+    ],
+)
+def test_doubtful_columns_are_kept_and_named(read, columns, note):
+    dataset = read(table(**columns))
+    assert len(dataset.attributes) == 1
+    assert [note in each for each in dataset.notes] == [True]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0\n" + "1,1\n" * (limits.MAX_ROWS + 2), "limit of 2,000,000 rows"),
+        ("0," * limits.MAX_COLUMNS + "\n" + "1," * (limits.MAX_COLUMNS + 1), "20,000 columns"),
+        ("0\n" + "".join(f"1,{at}\n" for at in range(251)), "251 classes"),
+        ("1\n" + "".join(f"{at},1\n" for at in range(10_001)), "10,001 .*--ignore 1"),
+    ],
+    ids=["rows", "columns", "classes", "values"],
+)
+def test_limits(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)

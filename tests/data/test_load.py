@@ -1,0 +1,117 @@
+"""Bundled sets, test files, and the public tables in ../shared."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from judge.data.catalog import BUNDLED
+from judge.data.load import dataset_path, load_dataset
+from judge.data.options import ReadOptions
+from judge.errors import InputError
+
+ROOT = Path(__file__).parents[2]
+TABLES = ROOT.parent / "shared" / "data" / "tables"
+
+
+@pytest.mark.parametrize("name", ["heart", "haberman", "wdbc"])
+def test_names_change_no_number_of_a_bundled_set(name):
+    types, *rows = (line.split(",") for line in dataset_path(name).read_text().split())
+    dataset = load_dataset(name)
+    assert [attribute.discrete for attribute in dataset.attributes] == [t == "1" for t in types]
+    assert dataset.cells.tolist() == [list(map(float, row[:-1])) for row in rows]
+    assert dataset.labels.tolist() == [row[-1] == "1" for row in rows]
+    assert dataset.notes == ()
+
+
+@pytest.mark.parametrize("positive", ["healthy", -1])
+def test_a_bundled_class_is_chosen_by_name_or_label(positive):
+    dataset = load_dataset("heart", ReadOptions(positive=positive))
+    assert (dataset.classes, dataset.labels.sum()) == (("disease", "healthy"), 160)
+
+
+def test_car_is_discrete_or_ordinal():
+    car = load_dataset("car")
+    assert [len(attribute.values) for attribute in car.attributes] == [4, 4, 4, 3, 3, 3]
+    assert np.bincount(car.labels).tolist() == [384, 69, 1210, 65]
+    ordinal = load_dataset("car", ReadOptions(ordinal=BUNDLED["car"].ordinal))
+    assert ordinal.cells[[0, -1]].tolist() == [[4, 4, 1, 1, 1, 1], [1, 1, 4, 3, 3, 3]]
+
+
+def test_the_plain_case_imports_no_reader_that_it_does_not_need():
+    script = """
+import sys, judge.data.options, judge.cli.dataset_options
+assert "numpy" not in sys.modules
+from judge.data.load import load_dataset
+load_dataset("heart")
+print(*{"arff", "charset_normalizer", "csv", "numpy.ma", "openpyxl", "pandas"} & set(sys.modules))
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("\n", "")
+
+
+def test_sources_that_are_not_there(tmp_path):
+    with pytest.raises(InputError, match="no file 'hart', and the bundled datasets are heart"):
+        load_dataset("hart")
+    with pytest.raises(InputError, match="is a folder"):
+        load_dataset(tmp_path)
+
+
+TRAINING = "size,colour,y\n1,red,yes\n2,blue,no\n3,red,no\n"
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "size,colour,y\n4,RED,no\n5,green,yes\n",
+        "Y;Colour;Size;extra\nno;red;4;x\nyes;green;5;x\n",
+        "4,red,no\n5,green,yes\n6,red,?\n",
+        "|1x3 Cross validator\n4, red, no.\n5, green, yes.\n",
+    ],
+)
+def test_test_rows_are_coded_with_the_training_rows(read, rows_of, test):
+    dataset = read(TRAINING, test=test)
+    assert dataset.test_rows == 2
+    assert dataset.attributes[1].values == ("blue", "green", "red")
+    assert rows_of(dataset)[2:] == [[3, "red", "no"], [4, "red", "no"], [5, "green", "yes"]]
+    assert "Only test rows have 'green' in column 2 ('colour')." in dataset.notes
+
+
+@pytest.mark.parametrize("test", ["0,1\n9,1,-1\n", "9,1,-1\n"])
+def test_a_harness_test_file_needs_no_type_line(read, rows_of, test):
+    assert rows_of(read("0,1\n5,0,1\n", test=test)) == [[5, "0", "1"], [9, "1", "-1"]]
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "message"),
+    [
+        (TRAINING, "4,red\n5,red\n", "test.csv has 2 columns, but data.csv has 3"),
+        (TRAINING, "size,hue,y\n4,red,no\n5,red,no\n", "test.csv lacks 'colour'"),
+        (TRAINING, "4,red,?\n", "no row with a label"),
+        (TRAINING, "\n4,red,no\ninf,red,no\n", "test.csv, line 3, column 1"),
+        ("0,1\n5,0,1\n", "0,0\n5,0,1\n", "column 2 is continuous in test.csv"),
+    ],
+)
+def test_a_test_file_that_does_not_fit(read, training, test, message):
+    with pytest.raises(InputError, match=message):
+        read(training, test=test)
+
+
+@pytest.mark.skipif(not TABLES.is_dir(), reason="the public tables in ../shared are absent")
+@pytest.mark.parametrize(
+    ("name", "options", "attributes", "class_sizes"),
+    [
+        ("car.csv", {}, 6, [384, 69, 1210, 65]),
+        ("hepatitis.data.txt", {"label": 1}, 19, [32, 123]),
+        ("iris.arff", {}, 4, [50, 50, 50]),
+        ("titanic_quoted.csv", {"label": "Survived", "ignore": "1,2"}, 4, [863, 450]),
+        ("vote.arff", {}, 16, [267, 168]),
+        ("weather.nominal.arff", {}, 4, [9, 5]),
+    ],
+)
+def test_public_tables(name, options, attributes, class_sizes):
+    dataset = load_dataset(TABLES / name, ReadOptions(**options))
+    assert len(dataset.attributes) == attributes
+    assert np.bincount(dataset.labels).tolist() == class_sizes
