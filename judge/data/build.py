@@ -15,6 +15,8 @@ from judge.data.roles import assign_roles
 from judge.data.table import Column, Numbers, Table
 from judge.errors import InputError
 
+_MOST_NOTES = 20
+
 
 def build_dataset(table: Table, options: ReadOptions) -> Dataset:
     check_shape(table.source, len(table), len(table.columns))
@@ -52,8 +54,14 @@ def build_dataset(table: Table, options: ReadOptions) -> Dataset:
         classes=tuple(label.meanings.get(value, value) for value in classes),
         label_name=label.name or "class",
         test_rows=table.test_rows,
-        notes=tuple(table.notes),
+        notes=_first_notes(table.notes),
     )
+
+
+def _first_notes(notes: list[str]) -> tuple[str, ...]:
+    if len(notes) <= _MOST_NOTES:
+        return tuple(notes)
+    return (*notes[:_MOST_NOTES], f"{plural(len(notes) - _MOST_NOTES, 'more note')} not shown.")
 
 
 def _labelled_rows(table: Table, is_guess: bool) -> Table:

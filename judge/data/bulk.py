@@ -1,6 +1,6 @@
 """A short cut for long, tidy tables: lay out a sample of the lines, and let numpy read them all.
 
-It gives the same table as `layout.find_table` in a third of the time and memory, or else gives up.
+It gives the same table as `layout.find_table` in a third of the time, or else gives up.
 """
 
 from dataclasses import replace

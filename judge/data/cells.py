@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 GAP = "?"
 
-_GAP_WORDS = {"", GAP, "n/a", "nan", "null", "<na>"}
+_GAP_WORDS = {"", GAP, "n/a", "nan", "+nan", "-nan", "null", "<na>"}
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
 
 # Patterns stay strings, compiled at first use: a harness file needs none of them.

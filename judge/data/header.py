@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from judge.data.cells import Key, is_gap, is_word, key, names_label, number
+from judge.data.table import filled
 
 _SAMPLE_ROWS = 400
 _NUMBER_SAMPLE_ROWS = 15
@@ -40,6 +41,7 @@ class Profile:
         self._rows = rows
         few = rows[::-1][:: len(rows) // _NUMBER_SAMPLE_ROWS + 1]
         self.numeric = [_mostly_numbers([row[at] for row in few]) for at in range(width)]
+        self.usual_cells = sorted(len(filled(row)) for row in few)[len(few) // 2]
         self._counts: dict[int, Counter[Key]] = {}
 
     def recurs(self, row: Sequence[str], at: int) -> bool:
@@ -72,8 +74,8 @@ class Profile:
             return self._is_numbered_header(row) if seen.values else None
         if not seen.values:
             return True
-        if seen.names > seen.values and (seen.over_numbers or seen.ends_in_name):
-            return True
+        if seen.values < len(seen.over_numbers) or (seen.values == 1 and seen.names > 3):
+            return True  # One name or two happen to be values, as "spam" above spam and ham.
         are_years = all(year in range(1900, 2101) for year in seen.numbers)
         if seen.ends_in_name and not seen.recurring and (are_years or _counts_up(seen.numbers)):
             return True

@@ -21,7 +21,7 @@ def is_remark(row: list[str], profile: Profile) -> bool:
     """Whether the row is a title or a footnote: words that do not fill the table's columns."""
     cells = filled(row)
     misshapen = len(row) < profile.width or bool(filled(row[profile.width :]))
-    if not misshapen and len(cells) * 2 > profile.width:
+    if not misshapen and len(cells) * 2 > profile.usual_cells:
         return False
     if is_comment(row):
         return True

@@ -55,7 +55,7 @@ def _simple_numbers(texts: Sequence[str]) -> tuple[Numbers, str] | None:
         return np.fromiter(map(float, texts), float, len(texts)), mark
     except ValueError:
         words = (text for text in set(texts) if plain_number(text) is None)
-        gaps = {text: math.nan for text in takewhile(is_gap, words)}
+        gaps = dict.fromkeys(takewhile(is_gap, words), math.nan)
     try:
         return np.array([gaps.get(text) or float(text) for text in texts]), mark
     except ValueError:

@@ -22,10 +22,10 @@ def assign_roles(table: Table, options: ReadOptions) -> tuple[list[Column], Colu
     for column in table.columns:
         if column.number in ignored:
             continue
-        if column.spare and column.number not in declared:
-            table.notes.append(f"Left out {column}: {column.spare}.")
-        else:
+        if not column.spare or column.number in declared:
             kept.append(column)
+        elif not column.gaps().all():
+            table.notes.append(f"Left out {column}: {column.spare}.")
     if len(kept) < 2:
         raise InputError(f"{table.source} needs an attribute and a label, but has fewer columns.")
     if options.label is None:

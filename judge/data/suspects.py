@@ -13,6 +13,7 @@ from judge.errors import InputError
 _MOST_NUMBERED_CLASSES = 30
 _ROWS_TO_TELL = 8
 _IDENTIFIER_NAME = r"(?i:(.*[\W_])?(id|no\.?|nr|number|index|row ?names?)|#|编号|序号)|.*[a-z]I[dD]"
+_MEASURE = r"[$€£¥(]?[+-]?[\d.,:]*\d\D{0,8}"
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?\b.*|\d\d?[-/. ](\d\d?|[^\W\d_]{3,9})[-/. ]\d{2,4}\b.*"
 
 
@@ -72,6 +73,11 @@ def doubt_attribute(column: Column, attribute: Attribute, cells: Numbers) -> lis
     words = [value for value in attribute.values[:20] if is_word(value)]
     if words and all(re.fullmatch(_DATE, word) for word in words):
         return [f"Read the dates in {column} as text, a value each. {leave_out}"]
+    if len(words) > FEW_VALUES and all(re.fullmatch(_MEASURE, word) for word in words):
+        return [
+            f"Read {column} as text, a value each, because of cells such as {quote(words[0])}. "
+            "To split it at a threshold, write bare numbers."
+        ]
     if len(cells) >= _ROWS_TO_TELL and _is_identifier(attribute, cells):
         return [f"Nearly every row has its own value in {column}: an identifier? {leave_out}"]
     return []

@@ -142,6 +142,7 @@ def test_a_last_column_that_recodes_another(read):
         ({"n": range(5, 35)}, "('n'): an identifier?"),
         ({"PatientID": [at * at for at in range(30)]}, "--ignore 1"),
         ({"when": ["2024-01-31", "2024-02-01"] * 15}, "dates in column 1 ('when')"),
+        ({"mass": [f"{at % 15}kg" for at in range(30)]}, "write bare numbers"),
         ({"class": ["u", "v"] * 15}, "For column 1 ('class'), pass --label"),
         ({"a": ["u", "v"] * 15, "y": ["yes", "no", "no"] * 9 + ["no", "yse", "no"]}, "line 30"),
         ({"a": ["aa", "AA", "aa"] * 9 + ["b"] * 3}, "Read 'AA' as 'aa'"),

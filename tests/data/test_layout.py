@@ -76,7 +76,7 @@ def test_savings(read, rows_of, saving, header):
         [NAMES, *ROWS[:6], NAMES, *ROWS[6:]],
         [["", *NAMES], *([at, *row] for at, row in enumerate(ROWS))],
         [NAMES, *([at, *row] for at, row in enumerate(ROWS, 1))],
-        [[*NAMES, ""], [*ROWS[0], "check this"], *([*row, ""] for row in ROWS[1:])],
+        [[*row, *[""] * 6, "check this" * (row is ROWS[0])] for row in [NAMES, *ROWS]],
     ],
     ids=["groups", "units", "repeated", "pandas index", "R row names", "margin note"],
 )
@@ -113,7 +113,9 @@ def test_an_encoding_can_be_named(read):
 NUMBERS = "5.5,7,0\n6.5,9,1\n2.5,4,1\n3.5,8,0\n1.5,6,1\n4.5,3,1\n"
 
 
-@pytest.mark.parametrize("header", ["a,b,c", "0,1,2", "2019,2020,class", "0,1,label", "x,x,"])
+@pytest.mark.parametrize(
+    "header", ["a,b,c", "0,1,2", "2019,2020,class", "0,1,label", "x,x,", "a,b,1"]
+)
 def test_headers_over_numbers(read, header):
     assert len(read(f"{header}\n{NUMBERS}")) == 6
 
