@@ -1,0 +1,34 @@
+"""How trees are grown and tested. The defaults are the original's."""
+
+from dataclasses import dataclass
+
+from judge.errors import InputError
+
+DEFAULT_SEED = 19260817
+PRUNING_METHODS = ("chi2", "pre", "post")
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int = DEFAULT_SEED
+    folds: int = 10
+    holdout: int | None = None
+    """Train on the rows in file order and test on this many of the last, instead of folds."""
+    train_on_all: bool = False
+    """Grow one tree on every row, and test it on those same rows, instead of folds."""
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    prune: str | None = None
+
+    def __post_init__(self) -> None:
+        least = {"seed": 0, "folds": 2, "holdout": 1, "max_depth": 0, "min_samples_split": 2}
+        for name, bound in least.items():
+            value = getattr(self, name)
+            if value is None and name in ("holdout", "max_depth"):
+                continue
+            if not hasattr(value, "__index__") or not bound <= value < 1 << 32:
+                option = "--" + name.replace("_", "-")
+                raise InputError(f"{option} must be a whole number from {bound} to {2**32 - 1}")
+            object.__setattr__(self, name, int(value))  # A numpy integer would overflow.
+        if self.prune not in (None, *PRUNING_METHODS):
+            raise InputError(f"--prune must be one of {', '.join(PRUNING_METHODS)}")

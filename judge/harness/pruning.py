@@ -1,0 +1,107 @@
+"""Keeping a tree from fitting noise: a significance test, and reduced-error pruning."""
+
+from math import erfc, exp, lgamma, log, sqrt
+
+import numpy as np
+
+from judge.data.dataset import Dataset
+from judge.harness.folds import stratify
+from judge.harness.node import Rows
+from judge.harness.rand import Rand
+from judge.harness.tree import Tree, TreeNode, leaves_reached, vote
+
+SIGNIFICANCE_LEVEL = 0.05
+_ROUNDING = 1e-9  # Averages over tied votes are not exact.
+VALIDATION_PARTS = 3
+"""Reduced-error pruning sets aside one training row in this many."""
+
+
+def is_significant(counts: list[list[int]]) -> bool:
+    return chi_squared_p_value(counts) < SIGNIFICANCE_LEVEL
+
+
+def chi_squared_p_value(counts: list[list[int]]) -> float:
+    """Pearson's test that group and class are independent, over those that have rows."""
+    observed = np.array(counts)
+    observed = observed[observed.any(axis=1)][:, observed.any(axis=0)]
+    expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
+    half = float(((observed - expected) ** 2 / expected).sum()) / 2
+    freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
+    if not half or not freedom:
+        return 1.0
+    # For whole degrees of freedom, the tail is a finite sum of x^a·e^(−x) / Γ(a + 1).
+    powers = (twice / 2 for twice in range(freedom % 2, freedom, 2))
+    tail = sum(exp(power * log(half) - half - lgamma(power + 1)) for power in powers)
+    return tail + erfc(sqrt(half)) if freedom % 2 else tail
+
+
+def set_aside(dataset: Dataset, rows: Rows, seed: int) -> tuple[Rows, Rows]:
+    """Divide training rows into those to grow on, in their order, and those to prune with."""
+    validation = stratify(dataset, rows, VALIDATION_PARTS, Rand(seed))[0]
+    return rows[~np.isin(rows, validation)], validation
+
+
+def prune_before(tree: Tree, dataset: Dataset, validation: Rows, rand: Rand) -> Tree:
+    """From the root down, stop at a split whose children alone get no more rows right than it."""
+    as_leaf = _right_as_leaf(tree, _validation_counts(tree, dataset, validation))
+    stops = {
+        place
+        for place, node in enumerate(tree)
+        if node.children
+        and not _is_one_sided(tree, node)
+        and sum(as_leaf[child] for child in node.children) <= as_leaf[place] + _ROUNDING
+    }
+    return _cut(tree, stops, rand)
+
+
+def prune_after(tree: Tree, dataset: Dataset, validation: Rows, rand: Rand) -> Tree:
+    """From the leaves up, replace a subtree with a leaf that gets at least as many rows right."""
+    right = _right_as_leaf(tree, _validation_counts(tree, dataset, validation))
+    stops = set()
+    for place, node in reversed(list(enumerate(tree))):
+        as_subtree = sum(right[child] for child in node.children)
+        if as_subtree > right[place] + _ROUNDING:
+            right[place] = as_subtree
+        else:
+            stops.add(place)
+    return _cut(tree, stops, rand)
+
+
+def _is_one_sided(tree: Tree, node: TreeNode) -> bool:
+    return node.threshold is not None and not all(any(tree[c].counts) for c in node.children)
+
+
+def _validation_counts(tree: Tree, dataset: Dataset, rows: Rows) -> list[list[int]]:
+    counts = np.zeros((len(tree), len(dataset.classes)), dtype=int)
+    leaves = np.fromiter(leaves_reached(tree, dataset, rows), dtype=int)
+    np.add.at(counts, (leaves, dataset.labels[rows]), 1)
+    for place in reversed(range(len(tree))):
+        for child in tree[place].children:
+            counts[place] += counts[child]
+    return list(counts.tolist())
+
+
+def _right_as_leaf(tree: Tree, validation_counts: list[list[int]]) -> list[float]:
+    """How many validation rows each node would get right; on average, if its vote is tied."""
+    right = []
+    for node, seen in zip(tree, validation_counts, strict=True):
+        most = max(node.counts)
+        majority = [label for label, count in enumerate(node.counts) if count == most]
+        labels = majority if node.children else [node.label]
+        right.append(sum(seen[label] for label in labels) / len(labels))
+    return right
+
+
+def _cut(tree: Tree, stops: set[int], rand: Rand) -> Tree:
+    pruned: Tree = []
+    pending = [(0, TreeNode([]))]
+    while pending:
+        place, parent = pending.pop()
+        node = tree[place]
+        parent.children.append(len(pruned))
+        if node.children and place in stops:
+            pruned.append(TreeNode(node.counts, vote(node.counts, rand)))
+        else:
+            pruned.append(TreeNode(node.counts, node.label, node.attribute, node.threshold))
+            pending += [(child, pruned[-1]) for child in reversed(node.children)]
+    return pruned

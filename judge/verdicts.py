@@ -1,0 +1,51 @@
+"""What a submission can earn. Standard library only: the worker imports this."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+from judge.sweep import Splits
+
+
+class Verdict(str, Enum):
+    """In rising precedence: of several verdicts, the one listed last stands for them all."""
+
+    OK = "OK"
+    WA = "WA"  # It runs, but is not the criterion asked for.
+    NO_SPLIT = "NO_SPLIT"  # It prefers to leave all rows together.
+    BAD_SCORE = "BAD_SCORE"  # It returned NaN or something that is not a number.
+    TLE = "TLE"
+    MLE = "MLE"
+    RE = "RE"  # It raised, crashed, or tried something that submissions cannot do.
+    CE = "CE"  # It does not load or compile.
+    IE = "IE"  # The judge's own fault, which says nothing about the submission.
+
+    def __str__(self) -> str:
+        return self.value
+
+    @property
+    def exit_status(self) -> int:
+        return {Verdict.OK: 0, Verdict.IE: 3}.get(self, 1)
+
+    @property
+    def precedence(self) -> int:
+        return list(Verdict).index(self)
+
+
+class Failure(Exception):
+    """A submission has earned a verdict other than OK. Its texts may quote the submission."""
+
+    def __init__(self, verdict: Verdict, message: str, traceback: str = "", hint: str = "") -> None:
+        super().__init__(verdict, message)
+        self.verdict = verdict
+        self.message = message
+        self.traceback = traceback
+        self.hint = hint
+        self.example = ""
+        """A call that reproduces the failure, ready to paste."""
+        self.splits: Splits | None = None
+        """What was being scored."""
+        self.index: int | None = None
+        """Which of those splits it failed on, if that is known."""
+        self.by_one_call = True
+        """False if the run as a whole is at fault, so that no input can reproduce it."""
