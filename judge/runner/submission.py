@@ -48,7 +48,7 @@ def read_submission(path: str | os.PathLike[str]) -> Submission:
     path = Path(path)
     try:
         if not path.is_dir():
-            return Submission(str(path), path.name, _read_sources({path.name: path}))
+            return Submission(str(path), path.name, {path.name: _read_file(path)})
         files = _read_sources(_sources_under(path))
     except OSError as error:
         raise InputError(f"cannot read {error.filename or path}: {error.strerror}") from None
@@ -66,6 +66,15 @@ def scorer_files(files: Mapping[str, bytes]) -> list[str]:
         for name, source in files.items()
         if not name.endswith((".h", ".hpp")) and _DEFINES_SCORER.search(source)
     ]
+
+
+def _read_file(path: Path) -> bytes:
+    if path.suffix.lower() != ".ipynb":
+        return _read_sources({path.name: path})[path.name]
+    from judge.runner.notebook import MAX_NOTEBOOK_BYTES, notebook_source
+
+    with path.open("rb") as file:
+        return notebook_source(file.read(MAX_NOTEBOOK_BYTES + 1))
 
 
 def _sources_under(folder: Path) -> dict[str, Path]:

@@ -1,0 +1,1 @@
+"""C++ submissions in the original's form: compiled into a library that a worker loads."""

@@ -1,0 +1,92 @@
+"""What goes through the pipes between the judge and a worker.
+
+The judge sends the job, then one request for each batch of splits. The worker answers in frames.
+Nothing from a worker is trusted once it has said CONFINED: a frame holds doubles or plain text.
+"""
+
+from __future__ import annotations
+
+import marshal
+import struct
+
+from judge.sweep import Splits
+from judge.verdicts import Failure, Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO, Any
+
+CONFINED = b"sj:C"  # The guards in force. Sent before any of the submission has run.
+LOADED = b"sj:L"  # Which of the forms below the submission has.
+SCORES = b"sj:S"  # The next scores. With none, a sign of life.
+FAILED = b"sj:F"  # A verdict, a message, a traceback and a hint.
+
+LISTS, LISTS_AND_CLASSES, COUNTS = b"lists", b"lists and classes", b"counts"
+
+MAX_TEXT_BYTES = 1 << 16
+MAX_FIELD_CHARACTERS = 3000
+_CLAIMABLE = ("CE", "RE", "TLE", "MLE", "BAD_SCORE")
+
+_FRAME = struct.Struct("4sI")
+_REQUEST = struct.Struct("9I")
+
+
+class Garbled(Exception):
+    """What came through the pipe is not what the protocol allows."""
+
+
+def job_bytes(job: dict[str, Any]) -> bytes:
+    return marshal.dumps(job)
+
+
+def read_job(pipe: IO[bytes]) -> dict[str, Any]:
+    return dict(marshal.load(pipe))
+
+
+def request_bytes(splits: Splits) -> bytes:
+    arrays = splits.arrays()
+    header = _REQUEST.pack(splits.class_count, *(array.nbytes for array in arrays))
+    return b"".join((header, *arrays))
+
+
+def read_request(pipe: IO[bytes]) -> Splits:
+    class_count, *sizes = _REQUEST.unpack(_read(pipe, _REQUEST.size))
+    *numbers, labels, sorted_labels = [memoryview(_read(pipe, size)) for size in sizes]
+    return Splits(class_count, *[array.cast("i") for array in numbers], labels, sorted_labels)  # type: ignore[call-arg]
+
+
+def write_frame(pipe: IO[bytes], kind: bytes, payload: bytes | memoryview = b"") -> None:
+    pipe.write(_FRAME.pack(kind, memoryview(payload).nbytes))
+    pipe.write(payload)
+    pipe.flush()
+
+
+def read_frame(pipe: IO[bytes], max_scores: int = 0) -> tuple[bytes, bytes]:
+    kind, size = _FRAME.unpack(_read(pipe, _FRAME.size))
+    if kind == SCORES:
+        valid = size % 8 == 0 and size <= 8 * max_scores
+    else:
+        valid = kind in (CONFINED, LOADED, FAILED) and size <= MAX_TEXT_BYTES
+    if not valid:
+        raise Garbled
+    return kind, _read(pipe, size)
+
+
+def failure_bytes(failure: Failure) -> bytes:
+    fields = failure.verdict.value, failure.message, failure.traceback, failure.hint
+    text = "\0".join(field.replace("\0", " ")[:MAX_FIELD_CHARACTERS] for field in fields)
+    return text.encode(errors="replace")
+
+
+def read_failure(payload: bytes) -> Failure:
+    verdict, *texts = payload.decode(errors="replace").split("\0")
+    if verdict not in _CLAIMABLE or len(texts) != 3:
+        raise Garbled
+    return Failure(Verdict(verdict), *texts)
+
+
+def _read(pipe: IO[bytes], size: int) -> bytes:
+    data = pipe.read(size)
+    if len(data) < size:
+        raise EOFError
+    return data

@@ -1,0 +1,110 @@
+"""A submission made ready to run, as many times as a command needs."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from judge.errors import JudgeError
+from judge.runner.limits import Limits
+from judge.runner.process_session import ProcessSession
+from judge.runner.session import FunctionSession, Session
+from judge.runner.submission import Submission, read_submission
+from judge.runner.worker.calling import REPORT_SECONDS
+
+
+class Runner(ABC):
+    name: str
+    sha256: str | None = None
+    limits = Limits()
+    is_cpp = False
+    isolated = True
+    """Each session is a process of its own, with fresh state."""
+    notes: tuple[str, ...] = ()
+
+    @abstractmethod
+    def start(self, patience_seconds: float | None = None) -> Session:
+        """Begin a session, without waiting for the submission to load.
+
+        With `patience_seconds`, a call may take only that long and each score is sent at once,
+        so that a crash or a hang can be put down to one input.
+        """
+
+    def warm_up(self) -> None:  # noqa: B027 (optional)
+        """Get the next session under way, without waiting for it."""
+
+    def close(self) -> None:  # noqa: B027 (optional)
+        """End whatever was started and is not a session of the caller's."""
+
+
+class FunctionRunner(Runner):
+    isolated = False
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.name = getattr(function, "__name__", type(function).__name__)
+        self._function = function
+
+    def start(self, patience_seconds: float | None = None) -> Session:
+        return FunctionSession(self._function)
+
+
+class ProcessRunner(Runner):
+    def __init__(self, submission: Submission, limits: Limits) -> None:
+        self.name, self.sha256 = submission.name, submission.sha256
+        self.submission, self.limits = submission, limits
+
+    def start(self, patience_seconds: float | None = None) -> Session:
+        job = self.job() | {"report_seconds": 0 if patience_seconds else REPORT_SECONDS}
+        return ProcessSession(job, self.limits, patience_seconds)
+
+    @abstractmethod
+    def job(self) -> dict[str, Any]:
+        """What the worker needs in order to load the submission."""
+
+
+class PythonRunner(ProcessRunner):
+    _spare: Session | None = None
+
+    def warm_up(self) -> None:
+        with suppress(JudgeError):  # `start` will meet it again.
+            self._spare = self.start()
+
+    def start(self, patience_seconds: float | None = None) -> Session:
+        if self._spare is None or patience_seconds:
+            return super().start(patience_seconds)
+        session, self._spare = self._spare, None
+        return session
+
+    def close(self) -> None:
+        if self._spare:
+            self._spare.close()
+
+    def job(self) -> dict[str, Any]:
+        entry, files = self.submission.entry, dict(self.submission.files)
+        return {"kind": "python", "entry": entry, "files": files, "imports": self.limits.imports}
+
+
+Source = str | os.PathLike[str] | Submission | Runner | Callable[..., Any]
+
+
+@contextmanager
+def open_runner(source: Source, limits: Limits | None = None) -> Iterator[Runner]:
+    """A runner that is already open is lent as it is, with its own limits."""
+    if isinstance(source, Runner):
+        yield source
+        return
+    runner = FunctionRunner(source) if callable(source) else _for_files(source, limits or Limits())
+    try:
+        yield runner
+    finally:
+        runner.close()
+
+
+def _for_files(source: str | os.PathLike[str] | Submission, limits: Limits) -> Runner:
+    submission = source if isinstance(source, Submission) else read_submission(source)
+    if submission.is_cpp:
+        from judge.runner.cpp.runner import CppRunner
+
+        return CppRunner(submission, limits)
+    return PythonRunner(submission, limits)

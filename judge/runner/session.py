@@ -1,0 +1,131 @@
+"""One life of a submission: loaded once, then asked for scores. This is the harness's `Scorer`."""
+
+from __future__ import annotations
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from judge.runner import protocol
+from judge.runner.worker import calling
+from judge.runner.worker.faults import describe_function_fault
+from judge.sweep import Groups, Splits, splits_of
+from judge.verdicts import Failure, Verdict
+
+if TYPE_CHECKING:
+    from judge.harness.contest import Scores
+
+Self = TypeVar("Self", bound="Session")
+Emit = Callable[[bytes | memoryview], None]
+
+
+class Spent(NamedTuple):
+    cpu_seconds: float
+    peak_memory_mib: float | None
+
+
+class Session(ABC):
+    """Every method that runs the submission raises `Failure` if it fails."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self.confinement = "none"
+        self.on_scores: Callable[[Splits, int], None] | None = None
+        """Told, several times a second, how many more of the current splits are done."""
+
+    @property
+    @abstractmethod
+    def form(self) -> bytes:
+        """`protocol.LISTS`, `LISTS_AND_CLASSES` or `COUNTS`. Waits for the submission to load."""
+
+    @property
+    @abstractmethod
+    def spent(self) -> Spent:
+        """Final once the session is closed."""
+
+    @abstractmethod
+    def _run(self, splits: Splits, emit: Emit) -> None:
+        """Pass the scores to `emit` as they come, as packed doubles."""
+
+    @property
+    def reads_counts(self) -> bool:
+        return self.form == protocol.COUNTS
+
+    @property
+    def output(self) -> str:
+        return ""
+
+    @property
+    def alive(self) -> bool:
+        return True
+
+    def score(self, splits: Splits) -> Scores:
+        import numpy as np  # Not at the top: a worker starts while the judge loads numpy.
+
+        parts: list[bytes | memoryview] = []
+
+        def emit(part: bytes | memoryview) -> None:
+            parts.append(part)
+            count = memoryview(part).nbytes // 8
+            self.calls += count
+            if self.on_scores:
+                self.on_scores(splits, count)
+
+        failure = None
+        try:
+            self._run(splits, emit)
+        except Failure as raised:
+            failure = raised
+        scores = np.frombuffer(b"".join(parts))
+        if np.count_nonzero(nans := np.isnan(scores)):
+            failure = Failure(Verdict.BAD_SCORE, "the score is NaN")
+            failure.index = int(nans.argmax())
+        if failure:
+            failure.splits = splits
+            raise failure
+        return scores
+
+    def score_groups(self, cases: Sequence[Groups], class_count: int = 2) -> list[float]:
+        """Score given splits, in order. They must all have the same number of groups."""
+        return list(self.score(splits_of(cases, class_count)).tolist())
+
+    def close(self) -> None:  # noqa: B027 (a function has nothing to close)
+        pass
+
+    def __enter__(self: Self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class FunctionSession(Session):
+    """A trusted function, called in this process with no limits."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__()
+        self._function = function
+        self._cpu_seconds = 0.0
+        name = getattr(function, "__name__", "")
+        counts = name == "calc_scores" or calling.parameters(function)[:1] == ("counts",)
+        self._form = protocol.COUNTS if counts else calling.list_form(function)
+
+    @property
+    def form(self) -> bytes:
+        return self._form
+
+    @property
+    def spent(self) -> Spent:
+        return Spent(self._cpu_seconds, None)
+
+    def _run(self, splits: Splits, emit: Emit) -> None:
+        started, calls_before = time.thread_time(), self.calls
+        try:
+            calling.score(self._function, self._form, splits, emit)
+        except (Exception, SystemExit) as error:
+            failure = describe_function_fault(error, self._function)
+            failure.index = None if self.reads_counts else self.calls - calls_before
+            raise failure from error
+        finally:
+            self._cpu_seconds += time.thread_time() - started

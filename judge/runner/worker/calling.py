@@ -1,0 +1,88 @@
+"""Calling a Python scoring function for every split, and checking what it returns."""
+
+from __future__ import annotations
+
+from array import array
+from time import monotonic
+
+from judge.runner import protocol
+from judge.runner.worker.counts import count_batches
+from judge.sweep import Splits, class_labels, sweep
+from judge.verdicts import Failure, Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Function = Callable[..., Any]
+    Emit = Callable[[bytes | memoryview], None]
+
+REPORT_SECONDS = 0.1
+"""How long finished scores are held back. They are the judge's sign that no call is stuck."""
+
+
+def parameters(function: Function) -> tuple[str, ...]:
+    """Their names, found without the cost of importing `inspect`."""
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] if code else ()
+
+
+def list_form(function: Function) -> bytes:
+    return protocol.LISTS_AND_CLASSES if "classes" in parameters(function)[1:] else protocol.LISTS
+
+
+def score(
+    function: Function,
+    form: bytes,
+    splits: Splits,
+    emit: Emit,
+    report_seconds: float = REPORT_SECONDS,
+) -> None:
+    if form == protocol.COUNTS:
+        for counts in count_batches(splits):
+            emit(_as_scores(function(counts), len(counts)))
+        return
+
+    classes = class_labels(splits.class_count) if form == protocol.LISTS_AND_CLASSES else None
+    scores = array("d")
+    due = monotonic() + report_seconds
+    try:
+        for groups in sweep(splits):
+            value = function(groups, classes=classes) if classes else function(groups)
+            scores.append(value if type(value) is float else _as_score(value))
+            if monotonic() >= due:
+                done, scores = scores, array("d")
+                emit(done.tobytes())
+                due = monotonic() + report_seconds
+    finally:
+        if scores:
+            emit(scores.tobytes())
+
+
+def _as_score(value: Any) -> float:
+    if isinstance(value, float):
+        return value
+    kind = getattr(getattr(value, "dtype", None), "kind", "f")
+    dimensions = getattr(value, "ndim", 0)
+    if not hasattr(type(value), "__float__") or kind not in "biuf" or dimensions:
+        shown = "None" if value is None else f"{type(value).__name__} {repr(value)[:60]}"
+        hint = "Some path through the function ends without `return`." if value is None else ""
+        raise Failure(Verdict.BAD_SCORE, f"the score is {shown}, not a real number", hint=hint)
+    try:
+        return float(value)
+    except OverflowError:
+        return float("inf" if value > 0 else "-inf")
+
+
+def _as_scores(values: Any, count: int) -> memoryview:
+    import numpy as np
+
+    scores = np.asarray(values)
+    if scores.shape != (count,):
+        shown = "None" if values is None else f"shape {scores.shape}"
+        message = f"calc_scores must return one score for each split; it gave {shown} for {count}"
+        raise Failure(Verdict.BAD_SCORE, message)
+    if scores.dtype.kind not in "biuf":
+        scores = np.array([_as_score(value) for value in scores.tolist()])
+    return scores.astype(np.float64).data  # A copy, since the function may reuse its array.

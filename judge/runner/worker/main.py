@@ -1,0 +1,85 @@
+"""A worker's life: take a job, confine itself, load the submission, and answer requests."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from judge.runner import protocol
+from judge.runner.worker import lifetime
+from judge.verdicts import Failure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import IO, Any, Protocol
+
+    from judge.sweep import Splits
+
+    class Program(Protocol):
+        def confine(self) -> str: ...
+        def load(self) -> bytes: ...
+        def score(self, splits: Splits) -> None: ...
+        def describe(self, error: BaseException) -> Failure: ...
+
+    Send = Callable[[bytes, bytes | memoryview], None]
+
+
+def main() -> None:
+    del sys.path[0]  # It was there only to find this package.
+    requests, replies = _take_pipes()
+    job = protocol.read_job(requests)
+
+    def send(kind: bytes, payload: bytes | memoryview) -> None:
+        protocol.write_frame(replies, kind, payload)
+
+    if job["kind"] == "compile":
+        from judge.runner.worker.compiling import compile_confined
+
+        compile_confined(job)
+    program = _program(job, send)
+    lifetime.limit(job["memory_mib"])
+    send(protocol.CONFINED, program.confine().encode())
+    try:
+        _serve(program, requests, send)
+    finally:
+        os._exit(1)  # No traceback of ours, no `atexit`, no waiting for the submission's threads.
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move the pipes aside, so that `input` finds nothing and `print` joins standard error."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return requests, replies
+
+
+def _program(job: dict[str, Any], send: Send) -> Program:
+    if job["kind"] == "native":
+        from judge.runner.worker.native import NativeProgram
+
+        return NativeProgram(job, send)
+    from judge.runner.worker.python import PythonProgram
+
+    return PythonProgram(job, send)
+
+
+def _serve(program: Program, requests: IO[bytes], send: Send) -> None:
+    reserve = [bytes(1 << 20)]  # Room in which to report that memory ran out.
+
+    def report(error: BaseException) -> None:
+        reserve.clear()
+        failure = error if isinstance(error, Failure) else program.describe(error)
+        send(protocol.FAILED, protocol.failure_bytes(failure))
+
+    try:
+        send(protocol.LOADED, program.load())
+        while True:
+            splits = protocol.read_request(requests)
+            try:
+                program.score(splits)
+            except BaseException as error:  # Stay, so that the judge can try smaller inputs.
+                report(error)
+    except BaseException as error:
+        report(error)

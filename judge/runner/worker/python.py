@@ -1,0 +1,134 @@
+"""A Python submission inside its worker."""
+
+from __future__ import annotations
+
+import builtins
+import site
+import sys
+from types import ModuleType
+
+from judge.runner import protocol
+from judge.runner.confinement import confine_submission
+from judge.runner.worker import calling
+from judge.runner.worker.faults import describe_fault, format_frames
+from judge.runner.worker.imports import Importer, NotAllowed
+from judge.runner.worker.refusals import Refusals
+from judge.sweep import Splits
+from judge.verdicts import Failure, Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
+
+    from judge.runner.worker.main import Send
+
+_MAX_PRINTS = 5000  # More than can fit in the screenful that the judge keeps.
+
+
+class PythonProgram:
+    def __init__(self, job: dict[str, Any], send: Send) -> None:
+        self._job, self._send = job, send
+        self._sources: dict[str, list[str]] = {}
+        self._refusals: Refusals | None = None
+
+    def confine(self) -> str:
+        guards = confine_submission(self._job)
+        if "seccomp" in guards:
+            self._refusals = Refusals()
+        return guards
+
+    def load(self) -> bytes:
+        job = self._job
+        self._prepare_interpreter()
+        importer = Importer(job["files"], job["entry"], job["imports"], self._execute, self._emit)
+        sys.meta_path.insert(0, importer)
+        module = sys.modules["submission"] = ModuleType("submission")
+        self._execute(job["entry"], module)
+
+        names = vars(module)
+        if callable(names.get("calc_score")):
+            self._function = names["calc_score"]
+            self._form = calling.list_form(self._function)
+        elif callable(names.get("calc_scores")):
+            self._function, self._form = names["calc_scores"], protocol.COUNTS
+            import numpy  # noqa: F401 (now, so that the first call is not charged for it)
+        else:
+            message = f"{job['entry']} defines no function calc_score(label_groups)"
+            raise Failure(Verdict.CE, message, hint=_near_miss(names, self._sources[job["entry"]]))
+        return self._form
+
+    def score(self, splits: Splits) -> None:
+        calling.score(self._function, self._form, splits, self._emit, self._job["report_seconds"])
+
+    def describe(self, error: BaseException) -> Failure:
+        failure = describe_fault(error, self._sources)
+        if isinstance(error, NotAllowed):
+            return error.failure(failure.traceback)
+        if self._refusals and (refusal := self._refusals.explain(error)):
+            failure.message = refusal
+        return failure
+
+    def _emit(self, scores: bytes | memoryview = b"") -> None:
+        self._send(protocol.SCORES, scores)
+
+    def _execute(self, file: str, module: ModuleType) -> None:
+        source: bytes = self._job["files"][file]
+        try:
+            text = source.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = source.count(b"\n", 0, error.start) + 1
+            message = f"{file} is not UTF-8 text (line {line})"
+            raise Failure(Verdict.CE, message, hint="Save it again with that encoding.") from None
+        self._sources[file] = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        module.__file__ = file
+        exec(compile(text, file, "exec", dont_inherit=True), vars(module))
+
+    def _prepare_interpreter(self) -> None:
+        sys.argv = [self._job["entry"]]
+        sys.dont_write_bytecode = True
+        site.setquit()  # `exit` and `quit`, which starting without `site` left out.
+        for name in [name for name in sys.modules if name.partition(".")[0] == "judge"]:
+            del sys.modules[name]
+        _quieten_print()
+        if sys.platform != "win32":
+            import _signal  # type: ignore[import-not-found]  # `signal` builds slow enums.
+
+            _signal.signal(_signal.SIGXCPU, self._say_where)
+
+    def _say_where(self, number: int, frame: FrameType | None) -> None:
+        """The judge is about to end this process, and has decided why."""
+        frames = []
+        while frame:
+            frames.append((frame, frame.f_lineno))
+            frame = frame.f_back
+        failure = Failure(Verdict.TLE, "", format_frames(reversed(frames), self._sources))
+        self._send(protocol.FAILED, protocol.failure_bytes(failure))
+
+
+def _quieten_print() -> None:
+    """Once nobody is reading, save a debugging `print` the cost of formatting its lists."""
+    real_print, printed = builtins.print, 0
+
+    def print(*values: object, file: Any = None, **options: Any) -> None:
+        nonlocal printed
+        if file is None:
+            file = sys.stdout
+        if file is sys.__stdout__ or file is sys.__stderr__:
+            printed += 1
+            if printed > _MAX_PRINTS:
+                return
+        real_print(*values, file=file, **options)
+
+    builtins.print = print
+
+
+def _near_miss(names: dict[str, Any], lines: list[str]) -> str:
+    from difflib import get_close_matches
+
+    functions = {name.lower(): name for name, value in names.items() if callable(value)}
+    if close := get_close_matches("calc_score", functions, n=1):
+        return f"Rename {functions[close[0]]} to calc_score."
+    if any(line.lstrip().startswith("def calc_score(") for line in lines):
+        return "Define calc_score at the top level, outside any class, function or `if`."
+    return ""
