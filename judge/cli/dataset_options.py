@@ -1,15 +1,13 @@
 """The options that say how to read a dataset, for every command that takes one."""
 
-import dataclasses
-import functools
-from collections.abc import Callable
-from typing import Any
-
 import click
 
+from judge.cli.bundle import bundle
 from judge.data.options import ReadOptions
 
-_OPTIONS = (
+read_options = bundle(
+    "reading",
+    ReadOptions,
     click.option("--label", metavar="COLUMN", help="The column to predict.  [default: the last]"),
     click.option("--positive", metavar="CLASS", help="Which of two classes is 1; the other is -1."),
     click.option("--ignore", metavar="COLUMNS", multiple=True, help="Leave these columns out."),
@@ -34,16 +32,3 @@ _OPTIONS = (
     click.option("--encoding", metavar="NAME", help="The text encoding, such as gbk or cp1252."),
     click.option("--sheet", metavar="SHEET", help="A workbook's sheet, by name or number."),
 )
-
-
-def read_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options to a command, which gets them as one `reading: ReadOptions`."""
-
-    @functools.wraps(command)
-    def gather(*args: Any, **given: Any) -> Any:
-        fields = {field.name: given.pop(field.name) for field in dataclasses.fields(ReadOptions)}
-        return command(*args, reading=ReadOptions(**fields), **given)
-
-    for option in reversed(_OPTIONS):
-        gather = option(gather)
-    return gather

@@ -1,0 +1,70 @@
+"""`judge SUBMISSION`: the original's job."""
+
+import os
+import stat
+
+import click
+
+from judge.cli.dataset_options import read_options
+from judge.cli.output import print_json, progress_bar, say, show
+from judge.cli.run_options import json_option, limit_options, plan_options
+from judge.data.options import ReadOptions
+from judge.evaluation.api import DEFAULT_DATASET, run_evaluation
+from judge.harness.plan import Plan
+from judge.report import evaluation as report
+from judge.runner.limits import Limits
+
+
+@click.command("run")
+@click.argument("submission")
+@click.option(
+    "--dataset",
+    metavar="NAME|PATH|-",
+    help=f"What to grow trees on.  [default: a file redirected in, or {DEFAULT_DATASET}]",
+)
+@plan_options
+@limit_options
+@json_option
+@click.option("--details", is_flag=True, help="Add training precision and the confusion matrix.")
+@read_options
+def command(
+    submission: str,
+    dataset: str | None,
+    plan: Plan,
+    limits: Limits,
+    reading: ReadOptions,
+    as_json: bool,
+    details: bool,
+) -> int:
+    """Print the precision of the trees that a submission grows.
+
+    SUBMISSION is a Python or C++ file, a notebook, or one student's folder with helper modules.
+    """
+    dataset = dataset or ("-" if _file_is_redirected_in() else DEFAULT_DATASET)
+    with progress_bar() as bar:
+        result = run_evaluation(submission, dataset, plan, limits, reading, on_progress=bar)
+
+    if result.output:
+        say(result.output)
+    say(report.summary_line(result))
+    for note in result.notes:
+        say(f"Note: {note}")
+    if result.precision is None:
+        say(report.failure_text(result))
+    elif details or len(result.folds) == 1:
+        say(report.details_text(result))
+
+    if as_json:
+        print_json(report.as_json(result))
+    elif result.precision is not None:
+        show(f"{result.precision:.2f}")
+    return result.verdict.exit_status
+
+
+def _file_is_redirected_in() -> bool:
+    """A pipe does not count: an idle one would hang the judge."""
+    try:
+        status = os.fstat(0)
+    except OSError:
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_size > 0

@@ -1,0 +1,1 @@
+"""A submission and a dataset in, a result out."""

@@ -1,0 +1,135 @@
+"""One run: the harness on one side, a submission's sessions on the other."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+import numpy as np
+
+from judge.data.dataset import Dataset
+from judge.errors import InputError, JudgeError
+from judge.evaluation.progress import Progress
+from judge.evaluation.result import Evaluation
+from judge.harness.folds import make_folds
+from judge.harness.plan import Plan
+from judge.harness.rand import Rand
+from judge.harness.search import Scorer, Search
+from judge.harness.validation import FoldResult, percent, validate
+from judge.runner.pool import Pool
+from judge.runner.runners import Runner
+from judge.runner.session import Session
+from judge.runner.watchdog import out_of_time
+from judge.verdicts import Failure, Verdict
+
+CELLS_PER_CORE = 50_000
+"""A counts scorer gets another core for each so many cells; below that it would not pay."""
+
+
+class Run:
+    def __init__(
+        self,
+        runner: Runner,
+        dataset: Dataset,
+        plan: Plan,
+        cores: int,
+        on_progress: Callable[[float], None] | None,
+    ) -> None:
+        self._runner, self._dataset, self._plan = runner, dataset, plan
+        self._on_progress = on_progress
+        self._cores = min(cores, 1 + dataset.cells.size // CELLS_PER_CORE) if runner.isolated else 1
+        self._form: bytes | None = None
+        self._looked_ahead = False
+        self._result = Evaluation(runner.name, dataset.name, len(dataset), dataset.classes, plan)
+        self._result.submission_sha256 = runner.sha256
+        self._result.notes += dataset.notes
+
+    def result(self) -> Evaluation:
+        result = self._result
+        try:
+            self._record(self._judge())
+        except Failure as failure:
+            result.verdict, result.message = failure.verdict, failure.message
+            result.traceback, result.example = failure.traceback, failure.example
+            result.hint = failure.hint
+        except InputError:
+            raise
+        except Exception as error:
+            result.verdict = Verdict.IE
+            result.message = str(error) if isinstance(error, JudgeError) else repr(error)
+        result.notes += self._runner.notes
+        return result
+
+    def _judge(self) -> list[FoldResult]:
+        try:
+            try:
+                return self._validate(look_ahead=True)
+            except Failure as failure:
+                if not self._looked_ahead or failure.verdict not in (Verdict.RE, Verdict.BAD_SCORE):
+                    raise
+            # The fault may lie in a node that no tree reaches, or not be the first in order.
+            return self._validate(look_ahead=False)
+        except Failure as failure:
+            from judge.runner.diagnosis import diagnose
+
+            diagnose(self._runner, failure, len(self._dataset.classes), self._form)
+            raise
+
+    def _validate(self, look_ahead: bool) -> list[FoldResult]:
+        dataset, plan, rand = self._dataset, self._plan, Rand(self._plan.seed)
+        folds = make_folds(dataset, plan, rand)
+        sessions: list[Session] = []
+        self._looked_ahead = False
+        try:
+            with ExitStack() as stack:
+                sessions.append(first := stack.enter_context(self._runner.start()))
+                self._form = first.form
+                self._check_fitness()
+                self._looked_ahead = look_ahead and first.reads_counts
+                threads = min(self._cores, len(folds)) if self._looked_ahead else 1
+                sessions += [stack.enter_context(self._runner.start()) for _ in range(threads - 1)]
+
+                progress = Progress(len(folds), self._on_progress)
+                if not first.reads_counts:
+                    first.on_scores = progress.on_scores
+                scorer: Scorer = Pool(sessions) if threads > 1 else first
+                search = Search(dataset, scorer, plan, look_ahead)
+                results = []
+                for result in validate(dataset, folds, search, rand, threads):
+                    results.append(result)
+                    progress.on_fold()
+        finally:
+            self._account(sessions)
+        allowed = self._runner.limits.cpu_seconds
+        if allowed and self._result.cpu_seconds > allowed:
+            raise out_of_time(allowed)
+        return results
+
+    def _check_fitness(self) -> None:
+        class_count = len(self._dataset.classes)
+        most_groups = max(len(attribute.values) for attribute in self._dataset.attributes)
+        if class_count > 2 or (class_count == 2 and most_groups > 2):
+            from judge.runner.fitness import check_fitness
+
+            check_fitness(self._runner, class_count, most_groups)
+
+    def _account(self, sessions: Sequence[Session]) -> None:
+        result = self._result
+        if sessions:
+            result.output, result.confinement = sessions[0].output, sessions[0].confinement
+            result.calls = sum(session.calls for session in sessions)
+            result.cpu_seconds = sum(session.spent.cpu_seconds for session in sessions)
+            peaks = [session.spent.peak_memory_mib for session in sessions]
+            result.peak_memory_mib = max(filter(None, peaks), default=None)
+
+    def _record(self, folds: Sequence[FoldResult]) -> None:
+        result = self._result
+        result.precision = percent([fold.accuracy for fold in folds])
+        result.folds = [100 * fold.accuracy for fold in folds]
+        result.training_precision = percent([fold.training_accuracy for fold in folds])
+        result.confusion = np.sum([fold.confusion for fold in folds], axis=0).tolist()
+        result.untrained_branch_rows = sum(fold.untrained_rows for fold in folds)
+        result.trees = [fold.tree for fold in folds]
+        if rescues := sum(fold.rescues for fold in folds):
+            result.notes.append(
+                f"at {rescues} node{'s' * (rescues > 1)}, a split with an empty group won by no "
+                "more than rounding, and the best real split was taken instead"
+            )

@@ -1,0 +1,84 @@
+"""One evaluation, as text and as JSON."""
+
+from dataclasses import asdict, fields
+from textwrap import indent
+from typing import Any, Protocol
+
+from judge.evaluation.result import Evaluation
+from judge.verdicts import Verdict
+
+JSON_FORMAT = 1
+
+VERDICT_NAMES = {
+    Verdict.OK: "accepted",
+    Verdict.WA: "wrong answer",
+    Verdict.NO_SPLIT: "prefers not to split",
+    Verdict.BAD_SCORE: "bad score",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.RE: "runtime error",
+    Verdict.CE: "does not load",
+    Verdict.IE: "the judge's own fault",
+}
+
+
+class Failed(Protocol):
+    """A `Failure`, or a record that has taken over its fields."""
+
+    verdict: Verdict
+    message: str
+    traceback: str
+    example: str
+    hint: str
+
+
+def failure_text(failed: Failed) -> str:
+    """Not yet safe for a terminal: pass it through `plain`."""
+    parts = [f"{failed.verdict} ({VERDICT_NAMES[failed.verdict]}): {failed.message}"]
+    if failed.traceback:
+        parts.append(failed.traceback)
+    if failed.example:
+        parts.append(f"To see it yourself:\n{indent(failed.example, '  ')}")
+    if failed.hint:
+        parts.append(f"Hint: {failed.hint}")
+    return "\n".join(parts)
+
+
+def summary_line(result: Evaluation) -> str:
+    plan, tested = result.plan, sum(map(sum, result.confusion))
+    if plan.train_on_all:
+        scheme = "one tree on them all"
+    elif plan.holdout or len(result.folds) == 1:
+        scheme = f"{plan.holdout or tested} held out"
+    else:
+        scheme = f"{plan.folds} folds"
+    return f"{result.dataset}: {result.rows} rows, {scheme}, seed {plan.seed}"
+
+
+def details_text(result: Evaluation) -> str:
+    """Training precision and the confusion matrix of a result that has a score."""
+    names = [" ".join(name.split())[:20] for name in result.classes]
+    table = [["true \\ predicted", *names]]
+    table += [[name, *map(str, row)] for name, row in zip(names, result.confusion, strict=True)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = [
+        f"training precision: {result.training_precision:.2f}",
+        f"test rows in a branch that no training row took: {result.untrained_branch_rows}",
+    ]
+    return "\n".join(lines + ["  ".join(map(str.rjust, row, widths)) for row in table])
+
+
+def as_json(result: Evaluation) -> dict[str, Any]:
+    record = {field.name: getattr(result, field.name) for field in fields(result)}
+    del record["trees"]
+    plan = asdict(record.pop("plan"))
+    record["cpu_seconds"] = round(result.cpu_seconds, 3)
+    record["peak_memory_mib"] = result.peak_memory_mib and round(result.peak_memory_mib, 1)
+    head = {"format": JSON_FORMAT, "verdict": result.verdict, "precision": result.precision}
+    return head | record | {"seed": plan.pop("seed"), "options": plan}
+
+
+def refusal_json(verdict: Verdict | None, message: str) -> dict[str, Any]:
+    """For a run that never began. Bad usage has no verdict, since it is nobody's submission."""
+    head = {"format": JSON_FORMAT, "verdict": verdict, "precision": None}
+    return head | {"folds": [], "message": message}
