@@ -1,0 +1,26 @@
+"""What tests in every folder need."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+SUBMISSIONS = ROOT / "submissions"
+
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
+
+
+def judge(*arguments, **options):
+    """Run the real command. `options` go to `subprocess.run`."""
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    command = [sys.executable, "-m", "judge", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+
+def judge_json(*arguments, **options):
+    return json.loads(judge(*arguments, "--json", **options).stdout)
