@@ -24,3 +24,16 @@ def judge(*arguments, **options):
 
 def judge_json(*arguments, **options):
     return json.loads(judge(*arguments, "--json", **options).stdout)
+
+
+_HIDE_LANDLOCK = """
+import errno, os, sys
+from judge.runner.confinement import kernel, landlock, seccomp, syscalls
+syscalls.NUMBERS["landlock"] = (landlock.CREATE_RULESET,) * 2
+kernel.forbid_new_privileges()
+absent = seccomp.always(seccomp.fail_with(errno.ENOSYS))
+assert seccomp.install(seccomp.assemble({"landlock": absent}, seccomp.ALLOW))
+os.execvp(sys.argv[1], sys.argv[1:])
+"""
+without_landlock = [sys.executable, "-c", _HIDE_LANDLOCK]
+"""A command prefix, under which the kernel appears to have no Landlock."""

@@ -81,9 +81,9 @@ class Candidates:
         carried = np.arange(len(rows), dtype=np.int32) if with_order else self.labels
         bits = ((len(rows) if with_order else table.class_count) - 1).bit_length()
         span = table.gap_rank + 1
-        dtype = np.int32 if len(self.sizes) * span << bits < 1 << 31 else np.int64
+        dtype: type[np.signedinteger] = np.int32 if len(self.sizes) * span << bits < 1 << 31 else np.int64
 
-        keys: NDArray[np.signedinteger] = table.ranks.take(rows, axis=1).astype(dtype, copy=False)
+        keys = table.ranks.take(rows, axis=1).astype(dtype, copy=False)
         keys <<= bits
         keys += self.node_of.astype(dtype) * (span << bits) + carried
         keys.sort(axis=1)
@@ -92,7 +92,7 @@ class Candidates:
             self.sorted_labels = self.labels.take(self.order)
         else:
             self.order = np.empty(0, dtype=np.int32)
-            self.sorted_labels = keys.astype(np.uint8) & (1 << bits) - 1
+            self.sorted_labels = keys.astype(np.uint8) & np.uint8((1 << bits) - 1)
         keys >>= bits
         self.keys = keys
         """Attributes × rows: node × span + rank, rising along each attribute."""
