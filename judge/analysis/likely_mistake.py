@@ -1,0 +1,111 @@
+"""Naming the mistake behind scores that a standard does not accept."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from judge.analysis.probe_tables import SMALL_ROWS
+from judge.analysis.probes import Mask, Pairs, Probes
+from judge.analysis.standard import Standard
+from judge.harness.contest import Scores
+from judge.runner.runners import Runner
+from judge.verdicts import Failure
+
+_RELABELLED_ROWS = 8
+_NOTICEABLE = 1e-3
+"""A relative change in a score that rounding does not explain."""
+
+
+def plain_mistake(standard: Standard, scores: Scores) -> str | None:
+    """What can be said of any criterion, a teacher's own included."""
+    better, worse = scores[standard.ranked]
+    if (better < worse).all():
+        return "reversed_sign"
+    if (scores == scores[0]).all():
+        return "constant"
+    if (better == worse).all():
+        return "integer_division"
+    return None
+
+
+def special_case_mistake(standard: Standard, scores: Scores, wrong: Pairs) -> str | None:
+    """For a submission that is no known formula: what do its wrong pairs have in common?"""
+    probes = standard.probes
+    if _depends_on_order(probes, scores) and not _depends_on_order(probes, standard.values):
+        return "label_order"
+    better, worse = scores[wrong]
+    if (better == worse).all() and not _only_in(probes.rows > SMALL_ROWS * 4, wrong):
+        whole = (scores == scores.round())[probes.real].all()
+        return "integer_division" if whole else "coarse_scores"
+    return next((name for name, kind in _kinds(probes) if _only_in(kind, wrong)), None)
+
+
+def one_sided_mistake(scores: Scores, lost: Pairs) -> str:
+    return "one_sided_wins" if scores[lost[1]].any() else "zero_for_empty"
+
+
+def values_mistake(standard: Standard, scores: Scores) -> str | None:
+    probes, values = standard.probes, standard.values
+    if not np.isfinite(scores[probes.real]).all() or not np.isfinite(values[probes.real]).all():
+        return None
+    best = np.where(probes.real, abs(values), 0).argmax()
+    if scores[best] and not standard.differs(scores * (values[best] / scores[best])).any():
+        return "scaled_values"
+    parent = -probes.least_in_node(-values)  # A perfect split gains all of the node's impurity.
+    missing = standard.differs(scores + parent) & (probes.rows <= 3)
+    return None if missing.any() else "no_parent_term"
+
+
+def varies(runner: Runner, probes: Probes, scores: Scores, pair: list[int]) -> bool:
+    """Whether a new session gives these probes other scores than they had."""
+    with suppress(Failure), runner.start() as session:
+        again = [session.score_groups([probes.cases[p]], probes.class_count)[0] for p in pair]
+        return not np.allclose(again, scores[pair], rtol=1e-6, atol=0)
+    return False
+
+
+def right_on_zeros_and_ones(runner: Runner, standard: Standard) -> bool:
+    probes = standard.probes
+    tried = probes.real & (probes.widths == 2) & (probes.rows <= _RELABELLED_ROWS)
+    if probes.class_count != 2:
+        return False
+    relabelled = [
+        [[max(label, 0) for label in group] for group in probes.cases[probe]]
+        for probe in tried.nonzero()[0]
+    ]
+    scores = np.full(len(tried), np.nan)  # NaN is never misranked.
+    with suppress(Failure), runner.start() as session:
+        scores[tried] = session.score_groups(relabelled, 3)  # Three classes start at label 0.
+        return not standard.misranked(scores).size
+    return False
+
+
+def _depends_on_order(probes: Probes, scores: Scores) -> bool:
+    first, second = probes.twins
+    return not np.allclose(scores[first], scores[second], rtol=_NOTICEABLE, atol=_NOTICEABLE)
+
+
+def _only_in(kind: Mask, wrong: Pairs) -> bool:
+    return bool(kind[wrong].any(axis=0).all())
+
+
+def _kinds(probes: Probes) -> Iterator[tuple[str, Mask]]:
+    """Kinds of split that get special treatment, the narrower before those that include them."""
+    counts, sizes = probes.counts, probes.sizes
+    smallest = sizes.min(axis=1, where=sizes > 0, initial=sizes.max())
+    yield "two_groups_only", probes.widths > 2
+    yield "equal_groups", _has_repeat(sizes)
+    yield "tiny_groups", smallest == 1
+    yield "even_groups", _has_repeat(counts).any(axis=1)
+    yield "pure_groups", ((counts > 0).sum(axis=2) == 1).any(axis=1)
+    yield "tiny_groups", smallest <= 2
+    yield "lopsided_groups", smallest * 8 <= probes.rows
+    yield "large_groups", probes.rows > SMALL_ROWS
+    yield "tiny_groups", smallest <= 5
+
+
+def _has_repeat(numbers: np.ndarray) -> Mask:
+    """Whether two numbers along the last axis are equal, and not 0."""
+    ordered = np.sort(numbers, axis=-1)
+    return np.asarray(((np.diff(ordered) == 0) & (ordered[..., 1:] > 0)).any(axis=-1))
