@@ -1,15 +1,13 @@
 """`judge SUBMISSION`: the original's job."""
 
-import os
-import stat
-
 import click
 
 from judge.cli.dataset_options import read_options
+from judge.cli.file_options import dataset_option
 from judge.cli.output import print_json, progress_bar, say, show
 from judge.cli.run_options import json_option, limit_options, plan_options
 from judge.data.options import ReadOptions
-from judge.evaluation.api import DEFAULT_DATASET, run_evaluation
+from judge.evaluation.api import run_evaluation
 from judge.harness.plan import Plan
 from judge.report import evaluation as report
 from judge.runner.limits import Limits
@@ -17,11 +15,7 @@ from judge.runner.limits import Limits
 
 @click.command("run")
 @click.argument("submission")
-@click.option(
-    "--dataset",
-    metavar="NAME|PATH|-",
-    help=f"What to grow trees on.  [default: a file redirected in, or {DEFAULT_DATASET}]",
-)
+@dataset_option
 @plan_options
 @limit_options
 @json_option
@@ -29,7 +23,7 @@ from judge.runner.limits import Limits
 @read_options
 def command(
     submission: str,
-    dataset: str | None,
+    dataset: str,
     plan: Plan,
     limits: Limits,
     reading: ReadOptions,
@@ -40,7 +34,6 @@ def command(
 
     SUBMISSION is a Python or C++ file, a notebook, or one student's folder with helper modules.
     """
-    dataset = dataset or ("-" if _file_is_redirected_in() else DEFAULT_DATASET)
     with progress_bar() as bar:
         result = run_evaluation(submission, dataset, plan, limits, reading, on_progress=bar)
 
@@ -59,12 +52,3 @@ def command(
     elif result.precision is not None:
         show(f"{result.precision:.2f}")
     return result.verdict.exit_status
-
-
-def _file_is_redirected_in() -> bool:
-    """A pipe does not count: an idle one would hang the judge."""
-    try:
-        status = os.fstat(0)
-    except OSError:
-        return False
-    return stat.S_ISREG(status.st_mode) and status.st_size > 0
