@@ -1,13 +1,16 @@
 """Naming the mistake behind scores that a standard does not accept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import compress
 
 import numpy as np
 
 from judge.analysis.probe_tables import SMALL_ROWS
 from judge.analysis.probes import Mask, Pairs, Probes
 from judge.analysis.standard import Standard
+from judge.analysis.target import Target
+from judge.analysis.wrong_formulas import formula_mistake
 from judge.harness.contest import Scores
 from judge.runner.runners import Runner
 from judge.verdicts import Failure
@@ -17,7 +20,23 @@ _NOTICEABLE = 1e-3
 """A relative change in a score that rounding does not explain."""
 
 
-def plain_mistake(standard: Standard, scores: Scores) -> str | None:
+def ranking_mistake(
+    runner: Runner, target: Target, scores: Scores, wrong: Pairs, shown: list[int]
+) -> str | None:
+    standard, probes = target.ranking, target.ranking.probes
+    mistake = _plain_mistake(standard, scores)
+    if not mistake and target.known:
+        mistake = formula_mistake(target.known, probes, scores)
+    # New sessions cost as much as the check so far, so they are for where they may tell more.
+    if mistake in (None, "constant", "integer_division", "one_class"):
+        if wants_zeros_and_ones(runner, probes, [standard]):
+            return "zero_one_labels"
+        if not mistake and _varies(runner, probes, scores, shown):
+            return "earlier_calls"
+    return mistake or _special_case_mistake(standard, scores, wrong)
+
+
+def _plain_mistake(standard: Standard, scores: Scores) -> str | None:
     """What can be said of any criterion, a teacher's own included."""
     better, worse = scores[standard.ranked]
     if (better < worse).all():
@@ -29,7 +48,7 @@ def plain_mistake(standard: Standard, scores: Scores) -> str | None:
     return None
 
 
-def special_case_mistake(standard: Standard, scores: Scores, wrong: Pairs) -> str | None:
+def _special_case_mistake(standard: Standard, scores: Scores, wrong: Pairs) -> str | None:
     """For a submission that is no known formula: what do its wrong pairs have in common?"""
     probes = standard.probes
     if _depends_on_order(probes, scores) and not _depends_on_order(probes, standard.values):
@@ -57,7 +76,7 @@ def values_mistake(standard: Standard, scores: Scores) -> str | None:
     return None if missing.any() else "no_parent_term"
 
 
-def varies(runner: Runner, probes: Probes, scores: Scores, pair: list[int]) -> bool:
+def _varies(runner: Runner, probes: Probes, scores: Scores, pair: list[int]) -> bool:
     """Whether a new session gives these probes other scores than they had."""
     with suppress(Failure), runner.start() as session:
         again = [session.score_groups([probes.cases[p]], probes.class_count)[0] for p in pair]
@@ -65,20 +84,37 @@ def varies(runner: Runner, probes: Probes, scores: Scores, pair: list[int]) -> b
     return False
 
 
-def right_on_zeros_and_ones(runner: Runner, standard: Standard) -> bool:
-    probes = standard.probes
+def wants_zeros_and_ones(runner: Runner, probes: Probes, standards: Sequence[Standard]) -> bool:
+    """Whether small splits that it gets wrong come right once the label −1 is written as 0."""
     tried = probes.real & (probes.widths == 2) & (probes.rows <= _RELABELLED_ROWS)
-    if probes.class_count != 2:
+
+    def right_with(negative: int, class_count: int) -> bool:
+        cases = [
+            [[negative if label < 0 else label for label in group] for group in case]
+            for case in compress(probes.cases, tried)
+        ]
+        scores = np.full(len(tried), np.nan)  # NaN is never misranked.
+        with suppress(Failure), runner.start() as session:
+            scores[tried] = session.score_groups(cases, class_count)
+            return any(not standard.misranked(scores).size for standard in standards)
         return False
-    relabelled = [
-        [[max(label, 0) for label in group] for group in probes.cases[probe]]
-        for probe in tried.nonzero()[0]
-    ]
-    scores = np.full(len(tried), np.nan)  # NaN is never misranked.
-    with suppress(Failure), runner.start() as session:
-        scores[tried] = session.score_groups(relabelled, 3)  # Three classes start at label 0.
-        return not standard.misranked(scores).size
-    return False
+
+    # Only where there are three classes or more do the labels start at 0.
+    return probes.class_count == 2 and right_with(0, 3) and not right_with(-1, 2)
+
+
+def drift(probes: Probes, scores: Scores) -> list[int] | None:
+    """One call, made twice, if scores creep up or down from call to call.
+
+    However slight, that can stall a tree: only scores that repeat are taken to differ by rounding.
+    """
+    earlier, later = scores[probes.twins]
+    rising, falling = later > earlier, later < earlier
+    if (rising.any() and falling.any()) or (rising | falling).mean() < 0.5:
+        return None
+    moved = probes.twins[:, rising | falling].T.tolist()
+    repeats = [pair for pair in moved if probes.cases[pair[0]] == probes.cases[pair[1]]]
+    return min(repeats, default=None)
 
 
 def _depends_on_order(probes: Probes, scores: Scores) -> bool:
@@ -97,7 +133,7 @@ def _kinds(probes: Probes) -> Iterator[tuple[str, Mask]]:
     yield "two_groups_only", probes.widths > 2
     yield "equal_groups", _has_repeat(sizes)
     yield "tiny_groups", smallest == 1
-    yield "even_groups", _has_repeat(counts).any(axis=1)
+    yield "even_groups", _has_repeat(counts).sum(axis=1) > 0
     yield "pure_groups", ((counts > 0).sum(axis=2) == 1).any(axis=1)
     yield "tiny_groups", smallest <= 2
     yield "lopsided_groups", smallest * 8 <= probes.rows

@@ -50,10 +50,11 @@ class Probes:
 
     @cached_property
     def twins(self) -> Pairs:
-        """Pairs of probes that differ in the order of their labels at most."""
+        """Pairs of probes that differ in the order of their labels at most, the earlier first."""
         firsts: dict[tuple[int, bytes], int] = {}
         keys = zip(self.widths.tolist(), map(np.ndarray.tobytes, self.counts), strict=True)
-        return np.array([(firsts.setdefault(key, at), at) for at, key in enumerate(keys)]).T
+        pairs = [(firsts.setdefault(key, probe), probe) for probe, key in enumerate(keys)]
+        return np.array([(first, later) for first, later in pairs if first != later]).T
 
     def score(self, session: Session) -> Scores:
         return np.concatenate([session.score(batch) for batch in self._batches])

@@ -18,6 +18,7 @@ _TELLING_ROWS = 16
 
 
 def formula_mistake(name: str, probes: Probes, scores: Scores) -> str | None:
+    """The first formula that fits, unless the right one fits those splits too."""
     for mistake, (better, worse) in _rankings(name, probes):
         if (scores[better] > scores[worse]).all():
             return mistake
@@ -25,15 +26,17 @@ def formula_mistake(name: str, probes: Probes, scores: Scores) -> str | None:
 
 
 @cache
-def _rankings(name: str, probes: Probes) -> list[tuple[str, Pairs]]:
+def _rankings(name: str, probes: Probes) -> list[tuple[str | None, Pairs]]:
     """For each formula, the pairs that it puts in order, among small splits in two."""
     telling = probes.real & (probes.widths == 2) & (probes.rows <= _TELLING_ROWS)
     pairs = probes.pairs[:, telling[probes.pairs].all(axis=0)]
     better, worse = (telling.cumsum() - 1)[pairs]
-    formulas = _wrong_ratios if name == "gain_ratio" else _wrong_gains
+    counts = probes.counts[telling, :2]
+    wrong = _wrong_ratios if name == "gain_ratio" else _wrong_gains
+    formulas = [(None, CRITERIA[name].calc_scores(counts)), *wrong(name, counts)]
     return [
         (mistake, pairs[:, values[better] > values[worse] + TOLERANCE])
-        for mistake, values in formulas(name, probes.counts[telling, :2])
+        for mistake, values in formulas
     ]
 
 
@@ -77,7 +80,7 @@ def _wrong_ratios(name: str, counts: np.ndarray) -> Formulas:
 
     weights = sizes / sizes.sum(axis=1, keepdims=True)
     for denominator in (
-        1,  # Or the node's entropy, or anything else that all of its splits share.
+        np.ones(len(gain)),  # Or anything that all of a node's splits share, like its entropy.
         remainder,
         impurity("info_gain", counts).sum(axis=1),
         impurity("info_gain", counts.reshape(len(counts), -1)),

@@ -1,12 +1,12 @@
 """Whether a submission written for two classes and two groups can be trusted with more.
 
 Such a submission often runs on without an error and returns nonsense. It gives itself away by
-doing with two what it fails to do with more: noticing every label and every group, and treating
-them all alike.
+doing with two what it fails to do with more: preferring a strong split to a weak one, and treating
+all labels and all groups alike. A criterion that does neither with two is left in peace.
 """
 
 from collections.abc import Sequence
-from math import isclose
+from itertools import permutations
 
 from judge.runner import protocol
 from judge.runner.calls import call_text
@@ -15,8 +15,8 @@ from judge.runner.session import Session
 from judge.sweep import Groups, class_labels
 from judge.verdicts import Failure, Verdict
 
-_TOLERANCE = 1e-4
-"""Wide enough for float32, and for rounding to four places."""
+_NOISE_SHARE = 0.01
+"""Scores are alike within this share of the gap between a strong split and a weak one."""
 _MAX_GROUPS_TRIED = 12
 
 
@@ -24,17 +24,17 @@ def check_fitness(runner: Runner, class_count: int, most_groups: int) -> None:
     """Raise a `WA` failure if the submission cannot score such splits. Uses its own session."""
     tried = min(most_groups, _MAX_GROUPS_TRIED)
     with runner.start() as session:
-        session.form  # noqa: B018 (a failure to load is no matter of fitness)
+        form = session.form
         if class_count > 2 and (case := _mishandled_classes(session, class_count)):
             failure = _unfit(f"{class_count} classes, labelled 0 to {class_count - 1}", "classes")
             failure.hint = "Count every label that occurs, as collections.Counter(group) does."
         elif most_groups > 2 and (case := _mishandled_groups(session, class_count, tried)):
             failure = _unfit(f"splits into as many as {most_groups} groups", "groups")
-            failure.hint = "Loop over all the groups, however many there are."
+            failure.hint = "Loop over all the groups, however many, and skip any that is empty."
         else:
             return
-        failure.example = call_text(case, session.form, class_count, runner.is_cpp)
-        raise failure
+    failure.example = call_text(case, form, class_count, runner.is_cpp)
+    raise failure
 
 
 def _unfit(facts: str, things: str) -> Failure:
@@ -42,58 +42,81 @@ def _unfit(facts: str, things: str) -> Failure:
     return Failure(Verdict.WA, message)
 
 
+def _strong(a: int, b: int) -> Groups:
+    return [[a] * 7 + [b], [a] + [b] * 5]
+
+
+def _weak(a: int, b: int) -> Groups:
+    """The same rows as `_strong`."""
+    return [[a] * 6 + [b] * 3, [a] * 2 + [b] * 3]
+
+
 def _mishandled_classes(session: Session, class_count: int) -> Groups | None:
-    def telling(a: int, b: int) -> Groups:
-        return [[a] * 7 + [b], [a] + [b] * 3]
-
-    def useless(a: int, b: int) -> Groups:
-        return [[a] * 6 + [b] * 3, [a] * 2 + [b]]
-
-    two = _scores(session, [telling(-1, 1), useless(-1, 1), telling(1, -1)], 2)
-    if two is None:
-        return None
-    pairs = [(a, b) for a in range(class_count) for b in {(a + 1) % class_count, 0} - {a}]
-    cases = [telling(*pair) for pair in pairs]
-    many = _scores(session, cases + [useless(*pair) for pair in pairs], class_count)
-    if many is None:
-        return cases[0] if _only_with_many(session, cases[0], class_count) else None
-
-    # One that asks which classes there are may weigh them as it likes.
-    even_handed = _same(two[0], two[2]) and session.form != protocol.LISTS_AND_CLASSES
-    for case, score, useless_score in zip(cases, many, many[len(cases) :], strict=False):
-        blind = _same(score, useless_score) and not _same(two[0], two[1])
-        if blind or (even_handed and not _same(score, many[0])):
-            return case
+    """It may have been written for the labels −1 and 1, or for 0 and 1."""
+    for a, b, count in ((-1, 1, 2), (0, 1, class_count)):
+        turned = [group[::-1] for group in _strong(b, a)]
+        if two := _scores(session, [_strong(a, b), _weak(a, b), turned], count):
+            gap = two[0] - two[1]
+            # One that asks which classes there are may weigh them as it likes.
+            fair = _alike(two[0], two[2], gap) and session.form != protocol.LISTS_AND_CLASSES
+            if gap and (case := _unlike_two_classes(session, class_count, gap, fair)):
+                return case
     return None
+
+
+def _unlike_two_classes(
+    session: Session, class_count: int, gap: float, fair: bool
+) -> Groups | None:
+    pairs = [(a, b) for a in range(class_count) for b in {(a + 1) % class_count, 0} - {a}]
+    cases = [_strong(*pair) for pair in pairs]
+    scores = _scores(session, cases + [_weak(*pair) for pair in pairs], class_count)
+    if scores is None:  # A failure that comes from a class that a group lacks is not about labels.
+        everything = [list(range(class_count))] * 2
+        unfit = session.alive and _scores(session, [everything], class_count) is None
+        return everything if unfit else None
+    for case, strong, weak in zip(cases, scores, scores[len(cases) :], strict=False):
+        if strong == weak or (fair and not _alike(strong, scores[0], gap)):
+            return case
+    return _unlike_on_mixtures(session, class_count, gap) if fair else None
+
+
+def _unlike_on_mixtures(session: Session, class_count: int, gap: float) -> Groups | None:
+    """Some manage any two labels, such as by setting the commonest against all the rest."""
+    cases = [
+        [[a] * 5 + [b] * 4 + [c], [a] + [b] * 2 + [c] * 5] for a, b, c in permutations(range(3))
+    ]
+    cases.append([group[::-1] for group in cases[0]])
+    scores = _scores(session, [*cases, [[0, 1, 2] * 3] * 2], class_count)
+    if scores is None:
+        return cases[0]
+    useless = scores.pop()
+    if (scores[0] > useless) != (gap > 0):
+        return cases[0]
+    return _odd_one(cases, scores, gap)
 
 
 def _mishandled_groups(session: Session, class_count: int, group_count: int) -> Groups | None:
     a, *_, b = class_labels(class_count)
-    first, last = [a] * 5 + [b], [a, b, b, b]
-    two = _scores(session, [[first, last], [last, first]], class_count)
-    if two is None:
+    strong, weak = _strong(a, b), _weak(a, b)
+    two = _scores(session, [strong, weak, strong[::-1]], class_count)
+    if two is None or not (gap := two[0] - two[1]):
         return None
-    groups = [first, *[[a, b]] * (group_count - 2), last]
+
+    others = [[a, b, b]] * (group_count - 2)
+    groups = others + strong
     cases = [groups[turn:] + groups[:turn] for turn in range(group_count)]
-    many = _scores(session, cases, class_count)
-    if many is None:
-        return cases[0]
-    if _same(*two):
-        return next((c for c, s in zip(cases, many, strict=True) if not _same(s, many[0])), None)
+    scores = _scores(session, [*cases, others + weak], class_count)
+    if scores is None or scores.pop() == scores[0]:
+        return groups
+    if _alike(two[0], two[2], gap) and (case := _odd_one(cases, scores, gap)):
+        return case
 
-    # It treats groups by their place. Does it see how rows divide after the first two?
-    endings = [[a, a], [b, b]], [[a, b], [a, b]]
-    seen, unseen = [
-        _scores(session, [[*before, *ending] for ending in endings], class_count)
-        for before in ([], [first, last])
-    ]
-    return cases[0] if seen and unseen and _same(*unseen) and not _same(*seen) else None
-
-
-def _only_with_many(session: Session, case: Groups, class_count: int) -> bool:
-    """Whether a failure comes from the labels, rather than from a class that a group lacks."""
-    labels = list(class_labels(class_count))
-    return session.alive and _scores(session, [[labels for _ in case]], class_count) is None
+    # With two groups, an empty one means that nothing is split. With more, it does not.
+    for place in (0, 2):
+        cases = [[*split[:place], [], *split[place:]] for split in (strong, weak)]
+        if (scores := _scores(session, cases, class_count)) and scores[0] == scores[1]:
+            return cases[0]
+    return None
 
 
 def _scores(session: Session, cases: Sequence[Groups], class_count: int) -> list[float] | None:
@@ -104,5 +127,10 @@ def _scores(session: Session, cases: Sequence[Groups], class_count: int) -> list
         return None
 
 
-def _same(a: float, b: float) -> bool:
-    return isclose(a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
+def _odd_one(cases: Sequence[Groups], scores: Sequence[float], gap: float) -> Groups | None:
+    scored = zip(cases, scores, strict=True)
+    return next((case for case, score in scored if not _alike(score, scores[0], gap)), None)
+
+
+def _alike(first: float, second: float, gap: float) -> bool:
+    return first == second or abs(first - second) <= _NOISE_SHARE * abs(gap)
