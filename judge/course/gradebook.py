@@ -7,6 +7,7 @@ from pathlib import Path
 
 from judge.course.files import csv_bytes, parse_number, read_csv
 from judge.course.intake import Platform, Student
+from judge.course.intake.students import named_student, printable
 from judge.course.sheets import canvas, moodle
 from judge.course.sheets.matching import match
 from judge.course.sheets.sheet import Line, Sheet
@@ -50,6 +51,23 @@ class Gradebook:
         """Give the keys of those whom the sheet calls late. Moodle says so nowhere else."""
         lines = match(students, self._sheet).lines
         return {students[index].key for index, line in lines.items() if line.late}
+
+    def identify(self, name: str, students: Sequence[Student]) -> Student | None:
+        """Who a name, login or id on the sheet stands for: one of `students`, or someone absent."""
+        by_name = match([Student(key=name, name=name)], self._sheet).lines.get(0)
+        line = next((each for each in self._sheet.lines if each.platform_id == name), by_name)
+        if line is None:
+            return None
+        for index, claimed in match(students, self._sheet).lines.items():
+            if claimed == line:
+                return students[index]
+        key = named_student(line.platform_id).key
+        return Student(
+            key=f"{self.platform}-{key}",
+            name=printable(line.name),
+            platform=self.platform,
+            platform_id=line.platform_id,
+        )
 
     def fill(self, marks: Sequence[Mark]) -> Filled:
         """Write each mark on its student's row, where there is no doubt which row that is."""

@@ -1,0 +1,2 @@
+def calc_score(label_groups):
+    return 0

@@ -1,0 +1,51 @@
+"""`judge gradescope`: an assignment as an autograder to upload."""
+
+from pathlib import Path
+
+import click
+
+from judge.cli.output import say, show
+
+VISIBILITIES = ("after_published", "after_due_date", "visible", "hidden")
+
+
+@click.command("gradescope")
+@click.argument("assignment_path", metavar="ASSIGNMENT")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="autograder.zip",
+    show_default=True,
+    help="The zip to write.",
+)
+@click.option(
+    "--hidden-visibility",
+    type=click.Choice(VISIBILITIES),
+    default=VISIBILITIES[0],
+    show_default=True,
+    help="When students see the verdicts and points of hidden tests.",
+)
+@click.option(
+    "--allow-unconfined", is_flag=True, help="Grade even if a submission could forge its results."
+)
+def command(assignment_path: str, out: Path, hidden_visibility: str, allow_unconfined: bool) -> int:
+    """Build a Gradescope autograder, which carries the judge and the assignment with it."""
+    from judge.course.assignment import read_assignment
+    from judge.course.files import write_atomically
+    from judge.course.gradescope.build import autograder_zip
+    from judge.course.gradescope.results import Settings
+    from judge.course.grading.readiness import require_full_marks, require_packages
+    from judge.course.student_part import refuse_to_hand_out, staleness_warnings
+    from judge.report.grades import number
+
+    assignment = read_assignment(assignment_path)
+    refuse_to_hand_out(assignment, out)
+    require_packages(assignment)
+    require_full_marks(assignment)
+    for warning in staleness_warnings(assignment):
+        say(f"Warning: {warning}")
+    write_atomically(out, autograder_zip(assignment, Settings(hidden_visibility, allow_unconfined)))
+    show(f"Upload {out} to Gradescope, as an autograder of {number(assignment.max_points)} points.")
+    if assignment.leaderboard:
+        show("For the ranking, enable the leaderboard in the assignment's settings there.")
+    return 0

@@ -1,0 +1,1 @@
+"""From hand-ins to grades. Running a test gives an outcome; the assignment then gives it points."""

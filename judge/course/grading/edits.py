@@ -1,0 +1,76 @@
+"""Noticing that a teacher has edited `grades.csv`, before it is written over."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from judge.course.files import csv_bytes, parse_number, read_csv
+from judge.course.grading.overrides import COLUMNS
+from judge.errors import InputError
+from judge.report.grades_table import Table
+
+_EDITS_LISTED = 10
+
+_Row = dict[str, str]
+
+
+def refuse_to_lose_edits(
+    path: Path, written: Sequence[Table], overridden: Mapping[str, float], overrides_path: Path
+) -> None:
+    """The file must say what one of the `written` tables says, however it was sorted or saved.
+
+    An edit of a student's points is safe once `overridden`, which goes by key, has that figure.
+    """
+    if not path.exists() or path.read_bytes() in map(csv_bytes, written):
+        return
+    try:
+        found = read_csv(path)
+        edits = min((_edits(table, found, overridden) for table in written), key=len, default=None)
+    except InputError as error:
+        edits = [str(error)]
+    if edits is None:
+        raise InputError(
+            f"{path} was not written by this grading; move it, or choose another --out"
+        )
+    if edits:
+        more = [f"and {len(edits) - _EDITS_LISTED} more"] * (len(edits) > _EDITS_LISTED)
+        listed = "".join(f"\n  {edit}" for edit in edits[:_EDITS_LISTED] + more)
+        raise InputError(
+            f"{path} has been edited, and grading would write over that:{listed}\n"
+            f"Put each changed grade in {overrides_path} ({', '.join(COLUMNS)}), which every "
+            "regrade keeps, and run this again. For any other edit, rename or delete grades.csv."
+        )
+
+
+def _edits(table: Table, found: Table, overridden: Mapping[str, float]) -> list[str]:
+    ours = {row["id"]: row for row in _rows(table)}
+    keys_as_saved = {_value(key): key for key in ours}
+    edits = []
+    for row in _rows(found):
+        key = row.get("id", "")
+        original = ours.pop(key if key in ours else keys_as_saved.get(_value(key), ""), None)
+        if original is None:
+            edits.append(f"a row was added or its id changed: {', '.join(row.values())[:60]}")
+            continue
+        for column in original | row:
+            before, after = original.get(column, ""), row.get(column, "")
+            is_kept = column == "points" and _value(after) == overridden.get(original["id"])
+            if _value(before) != _value(after) and not is_kept:
+                edits.append(
+                    f"{original['student']}: {column} was {before!r:.40}, is {after!r:.40}"
+                )
+    return edits + [f"{row['student']}: the row was removed" for row in ours.values()]
+
+
+def _rows(table: Table) -> list[_Row]:
+    """Cells by their headings. One with no heading, such as a note in the margin, by its place."""
+    header = dict(enumerate(table[0])) if table else {}
+    return [
+        {header.get(place) or f"column {place + 1}": cell for place, cell in enumerate(row)}
+        for row in table[1:]
+    ]
+
+
+def _value(cell: str) -> float | str:
+    """A spreadsheet saves 72.10 as 72.1, or as 72,1."""
+    number = parse_number(cell)
+    return " ".join(cell.split()) if number is None else number

@@ -1,0 +1,108 @@
+"""The output folder of `judge grade`."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from judge.course.files import csv_bytes, write_atomically
+from judge.course.gradebook import Filled
+from judge.course.grading.edits import refuse_to_lose_edits
+from judge.course.grading.moves import Move
+from judge.course.grading.overrides import COLUMNS
+from judge.course.grading.store import Store
+from judge.errors import InputError
+from judge.report.feedback import feedback_text
+from judge.report.grades import Results, number
+from judge.report.grades_json import read_results, results_text
+from judge.report.grades_page import grades_page
+from judge.report.grades_table import table
+
+_TABLES_KEY = "tables"
+
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.grades = path / "grades.csv"
+        self.results = path / "results.json"
+        self.report = path / "report.html"
+        self.feedback = path / "feedback"
+        self.overrides = path / "overrides.csv"
+        self.changes = path / "changes.csv"
+        self.gradebook = path / "gradebook-filled.csv"
+        self.outdated_gradebook = path / "gradebook-outdated.csv"
+
+    def make(self) -> None:
+        """Grades are private, and without Landlock only permissions keep submissions out."""
+        try:
+            self.path.mkdir(0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the folder {self.path}: {error.strerror}") from None
+
+    def last_results(self) -> Results | None:
+        try:
+            return read_results(self.results.read_bytes())
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError) as error:
+            raise InputError(f"{self.results} {error}; move it, or choose another --out") from None
+
+    def refuse_to_lose_edits(
+        self, store: Store, last: Results | None, overridden: Mapping[str, float]
+    ) -> None:
+        written = (store.get(_TABLES_KEY) or []) + ([table(last)] if last else [])
+        refuse_to_lose_edits(self.grades, written, overridden, self.overrides)
+
+    def write(
+        self,
+        store: Store,
+        results: Results,
+        last: Results | None,
+        moves: Sequence[Move],
+        filled: Filled | None,
+    ) -> None:
+        """`results.json` goes last: until it is written, a rerun finds the same moves again."""
+        rows = table(results)
+        # Whenever the judge is killed, grades.csv is one of the tables in the store.
+        store.put({_TABLES_KEY: [rows, *(store.get(_TABLES_KEY) or [])]})
+        _update(self.grades, csv_bytes(rows))
+        store.put({_TABLES_KEY: [rows]})
+
+        self._write_feedback(results, last)
+        _update(self.report, grades_page(results, filled_notes(filled)).encode())
+        if not self.overrides.exists():
+            write_atomically(self.overrides, csv_bytes([COLUMNS]))
+        if moves:
+            lines = [(m.student, number(m.before), number(m.after), m.why) for m in moves]
+            _update(self.changes, csv_bytes([Move._fields, *lines]))
+        if filled:
+            _update(self.gradebook, filled.data)
+            self.outdated_gradebook.unlink(missing_ok=True)
+        elif moves and self.gradebook.exists():
+            self.gradebook.replace(self.outdated_gradebook)
+        _update(self.results, results_text(results).encode(errors="backslashreplace"))
+
+    def _write_feedback(self, results: Results, last: Results | None) -> None:
+        grades = {grade.key: grade for grade in results.grades}
+        for grade in last.grades if last else ():
+            if grade.key not in grades:
+                (self.feedback / Path(f"{grade.key}.txt").name).unlink(missing_ok=True)
+        for key, grade in grades.items():
+            _update(self.feedback / f"{key}.txt", feedback_text(results.title, grade).encode())
+
+
+def filled_notes(filled: Filled | None) -> list[str]:
+    """What the teacher must know before importing the gradebook."""
+    if filled is None:
+        return []
+    unmatched = [f"Not matched: {student.name} ({why})." for student, why in filled.unmatched]
+    absent = [f"Handed in nothing: {name}." for name in filled.absent]
+    return unmatched + absent + filled.notes
+
+
+def _update(path: Path, data: bytes) -> None:
+    """A file that has not changed keeps its time, and may stay open in a spreadsheet."""
+    with suppress(OSError):
+        if path.read_bytes() == data:
+            return
+    write_atomically(path, data)

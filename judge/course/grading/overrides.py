@@ -1,0 +1,94 @@
+"""The grades that a teacher sets by hand, in a file that the judge reads and never rewrites."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.course.assignment.keys import blamed_on, unknown
+from judge.course.files import parse_number, read_records
+from judge.course.gradebook import Gradebook
+from judge.course.intake import Student
+from judge.errors import InputError
+from judge.report.grades import Override, number
+
+COLUMNS = ("student", "points", "reason")
+MAX_SHARE_OF_TOTAL = 1.5
+"""Leaves room for a bonus, and catches 75 typed for 7.5."""
+
+
+class Roster:
+    """Finds a student by what a teacher would type: a name or an id, in any letter case."""
+
+    def __init__(self, students: Sequence[Student]) -> None:
+        self._students = students
+        self._by_name: dict[str, list[Student]] = defaultdict(list)
+        for student in students:
+            names = (
+                student.name,
+                student.key,
+                student.platform_id,
+                f"{student.name} ({student.key})",
+            )
+            for name in {_folded(name) for name in names if name}:
+                self._by_name[name].append(student)
+
+    def get(self, name: str) -> Student | None:
+        fits = self._by_name.get(_folded(name), [])
+        fits = [student for student in fits if student.key == name and student.name != name] or fits
+        fits = [student for student in fits if student.name == name] or fits
+        if len(fits) > 1:
+            ids = ", ".join(student.key for student in fits)
+            raise InputError(f"{len(fits)} students are called {name!r}; give an id instead: {ids}")
+        return fits[0] if fits else None
+
+    def find(self, name: str) -> Student:
+        if student := self.get(name):
+            return student
+        raise unknown("student", name, [student.name for student in self._students])
+
+
+def read_overrides(path: Path, max_points: float) -> dict[str, Override]:
+    """By the name as it was typed. A row that cannot be used is an error, never skipped."""
+    overrides = {}
+    for record in read_records(path, COLUMNS) if path.exists() else []:
+        name, cell, reason = (" ".join(record[column].split()) for column in COLUMNS)
+        with blamed_on(f"{path}, the row for {name or 'nobody'}"):
+            points = parse_number(cell)
+            if not name or name in overrides:
+                raise InputError("each row needs a student, and each student may have one row")
+            if points is None or not 0 <= points <= MAX_SHARE_OF_TOTAL * max_points:
+                raise InputError(
+                    f"points must be a number out of {number(max_points)}, not {cell!r}"
+                )
+            if not reason:
+                raise InputError("it needs a reason, which the student will see")
+            overrides[name] = Override(points, reason)
+    return overrides
+
+
+def assign_overrides(
+    overrides: dict[str, Override],
+    handins: Sequence[Student],
+    gradebook: Gradebook | None,
+    graded_before: Sequence[Student],
+) -> dict[str, tuple[Student, Override]]:
+    """By key. Someone with no hand-in must be in the gradebook or have been graded here before."""
+    roster, earlier = Roster(handins), Roster(graded_before)
+    assigned = {}
+    for name, override in overrides.items():
+        student = roster.get(name) or (gradebook and gradebook.identify(name, handins))
+        student = student or earlier.get(name)
+        if not student:
+            error = unknown("student", name, [each.name for each in handins])
+            raise InputError(f"{error} (for someone who handed in nothing, pass the gradebook)")
+        if student.key in assigned:
+            raise InputError(f"{student.name} has two rows")
+        assigned[student.key] = student, override
+    return assigned
+
+
+def _folded(name: str) -> str:
+    """A spreadsheet drops the zeros that a student number starts with."""
+    folded = " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return folded.lstrip("0") or folded if folded.isdecimal() else folded

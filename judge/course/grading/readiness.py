@@ -1,0 +1,68 @@
+"""What must hold before anybody is graded."""
+
+import shlex
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from judge.course.assignment import Assignment
+from judge.course.grading.examine import Outcomes, examine
+from judge.course.grading.fingerprints import package_file
+from judge.course.grading.scoring import score_all
+from judge.errors import InputError, JudgeError
+from judge.report.feedback import explanation
+from judge.report.grades import Score, number
+from judge.runner.confinement import FULL, UNPRIVILEGED_USER
+from judge.runner.guards import available_guards, exposed
+from judge.runner.submission import Submission, read_submission
+from judge.verdicts import Verdict
+
+_ANY_SUBMISSION = Submission("any", "any.py", {"any.py": b"def calc_score(groups): return 0"})
+
+
+def require_packages(assignment: Assignment) -> None:
+    """Otherwise an import that the handout allows would cost a student the marks."""
+    if missing := [name for name in assignment.limits.imports or () if not package_file(name)]:
+        raise InputError(
+            f"{assignment.path} allows {', '.join(missing)}, which this machine lacks. "
+            "Install it beside the judge, or take it out of imports"
+        )
+
+
+def require_confinement(assignment: Assignment, private: Iterable[Path]) -> None:
+    """No submission may be able to read the assignment's secrets, or any of `private`."""
+    guards = available_guards()
+    if guards not in (FULL, UNPRIVILEGED_USER):
+        raise InputError(
+            "this machine cannot confine submissions, so they could read and change your files. "
+            "Grade on Linux (`judge doctor` says what is missing) or, if you trust every one of "
+            "them, pass --allow-unconfined"
+        )
+    datasets = [path for test in assignment.tests for path in test.files.values()]
+    paths = dict.fromkeys([*assignment.secrets, *datasets, *private])
+    if readable := exposed(paths, guards):
+        names = shlex.join(str(path.absolute()) for path in readable)
+        if guards == FULL:
+            raise InputError(f"submissions can read installed packages. Move out of them: {names}")
+        raise InputError(
+            "this kernel has no Landlock, so only file permissions keep submissions from reading "
+            f"the assignment and each other's work. First run: chmod go-rwx {names}"
+        )
+
+
+def require_full_marks(
+    assignment: Assignment, run: Callable[[Submission], Outcomes] | None = None
+) -> tuple[Score, ...]:
+    """Run the reference solution. With none, still run the tests once, to hear of a bad one."""
+    solution = assignment.files.get("solution")
+    submission = read_submission(solution) if solution else _ANY_SUBMISSION
+    scores = score_all(assignment, run(submission) if run else examine(assignment, submission, {}))
+    for score in sorted(scores, key=lambda score: bool(score.waits_for)):
+        if score.outcome.verdict == Verdict.IE:
+            raise JudgeError(f"test {score.test.name!r} cannot be run: {score.outcome.summary}")
+        if solution and score.outcome.verdict != Verdict.OK:
+            raise InputError(
+                f"the reference solution {assignment.settings['solution']} does not earn full "
+                f"marks: it fails test {score.test.name!r}, with {number(score.points)} of "
+                f"{number(score.test.max_points)} points.\n{explanation(score)}"
+            )
+    return scores

@@ -1,0 +1,29 @@
+"""Setting an assignment."""
+
+import shlex
+from pathlib import Path
+
+from judge.analysis.criteria import Criterion
+from judge.course import scaffold
+from judge.course.assignment import FILE_NAME, Assignment, read_assignment
+from judge.course.files import write_atomically
+from judge.course.student_part import FOLDER, write_student_part
+from judge.errors import InputError
+
+
+def create(folder: Path, criterion: Criterion) -> Assignment:
+    """Never writes over anything."""
+    if (folder / FILE_NAME).exists():
+        raise InputError(
+            f"{folder} already holds an assignment. To check it and bring its {FOLDER}/ up to "
+            f"date, run: judge new {shlex.quote(str(folder))} --update"
+        )
+    for name in ("solution.py", FOLDER):
+        if (folder / name).exists():
+            raise InputError(f"{folder / name} is in the way; choose a new folder")
+    write_atomically(folder / "solution.py", criterion.path.read_bytes())
+    write_atomically(folder / FOLDER / "starter.py", scaffold.starter_text(criterion))
+    write_atomically(folder / FILE_NAME, scaffold.assignment_text(criterion))
+    assignment = read_assignment(folder)
+    write_student_part(assignment)
+    return assignment
