@@ -76,10 +76,10 @@ class Examination:
 
     def _explain_ranking(self, wrong: Pairs) -> None:
         result, target, pair = self._result, self._target, self._clearest(wrong)
-        if self._scores[pair[0]] == self._scores[pair[1]]:
-            self._reject(f"it ties two splits that {target.title} tells apart", pair, ">")
-        else:
-            self._reject(f"it ranks two splits the other way round from {target.title}", pair, ">")
+        message = f"it does not rank splits as {target.title} does"
+        if not self._asked:
+            message = f"it is no known criterion, and nearest to {target.title}"
+        self._reject(message, pair, ">")
 
         if (target.known, result.matches) == ("gain_ratio", "info_gain"):
             self._name("wrong_denominator")

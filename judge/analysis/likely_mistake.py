@@ -16,6 +16,7 @@ from judge.runner.runners import Runner
 from judge.verdicts import Failure
 
 _RELABELLED_ROWS = 8
+_ROUGHLY = 0.01
 _NOTICEABLE = 1e-3
 """A relative change in a score that rounding does not explain."""
 
@@ -65,15 +66,22 @@ def one_sided_mistake(scores: Scores, lost: Pairs) -> str:
 
 
 def values_mistake(standard: Standard, scores: Scores) -> str | None:
-    probes, values = standard.probes, standard.values
-    if not np.isfinite(scores[probes.real]).all() or not np.isfinite(values[probes.real]).all():
+    """For scores that are the criterion's times a factor, perhaps less something for each node."""
+    probes = standard.probes
+    if not np.isfinite([scores, standard.values])[:, probes.real].all():
         return None
-    best = np.where(probes.real, abs(values), 0).argmax()
-    if scores[best] and not standard.differs(scores * (values[best] / scores[best])).any():
+    scores, values = np.where(probes.real, [scores, standard.values], 0)
+    floor, right_floor = probes.least_in_node(scores), probes.least_in_node(values)
+    best = np.where(probes.real, values - right_floor, 0).argmax()
+    factor = (values - right_floor)[best] / ((scores - floor)[best] or 1)
+
+    def fits(candidate: Scores) -> bool:
+        return np.allclose(candidate[probes.real], values[probes.real], _ROUGHLY, _ROUGHLY)
+
+    if fits(scores * factor):
         return "scaled_values"
-    parent = -probes.least_in_node(-values)  # A perfect split gains all of the node's impurity.
-    missing = standard.differs(scores + parent) & (probes.rows <= 3)
-    return None if missing.any() else "no_parent_term"
+    shifted = fits((scores - floor) * factor + right_floor) and (scores <= _ROUGHLY).all()
+    return "no_parent_term" if shifted else None
 
 
 def _varies(runner: Runner, probes: Probes, scores: Scores, pair: list[int]) -> bool:

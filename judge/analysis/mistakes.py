@@ -111,8 +111,9 @@ MISTAKES = {
     ),
     "earlier_calls": Mistake(
         "depends on earlier calls, or on chance",
-        "The same call gives different scores at different times. Look for random numbers, and "
-        "for what is kept between calls: a global, a cache, or a list as a default argument.",
+        "The same call gives different scores at different times, so a first try may look right. "
+        "Look for random numbers, and for what is kept between calls: a global, a cache, or a "
+        "list as a default argument.",
     ),
     "scaled_values": Mistake(
         "values in other units",

@@ -70,8 +70,14 @@ def _every_table(rows: int, groups: int, classes: int) -> Iterator[Table]:
 
 
 def _totals(rows: int, first_share: float, classes: int, random: Random) -> list[int]:
-    first = min(rows - 1, 2 * round(rows * first_share / classes) or 1)  # Even, so that it halves.
-    return [first, *_deal(rows - first, [random.random() for _ in range(classes - 1)])]
+    """Dealt in twos, so that a node of even size has a split that gains exactly nothing."""
+    if rows < 4:
+        return [1, *[0] * (classes - 2), rows - 1]
+    first = max(1, min(rows // 2 - 1, round(rows * first_share / classes)))
+    twos = _deal(rows // 2 - first, [random.random() for _ in range(classes - 1)])
+    totals = [2 * count for count in (first, *twos)]
+    totals[-1] += rows - sum(totals)
+    return totals
 
 
 def _sample(totals: list[int], groups: int, count: int, random: Random) -> list[Table]:

@@ -10,8 +10,8 @@ from judge.harness.contest import Scores
 from judge.harness.stall import ROUNDING_TOLERANCE
 
 _FLOAT_NOISE = 1e-9
-_ROUNDED_GAIN_ERROR_BITS = 2e-4
-"""How far off a gain can be whose entropies are each rounded to four places."""
+_ROUNDED_GAIN_ERROR_BITS = 5e-4
+"""How far apart equal gains can come out if shares or entropies are rounded to four places."""
 
 
 class Standard:

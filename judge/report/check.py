@@ -6,6 +6,7 @@ from textwrap import indent
 from typing import Any
 
 from judge.analysis.check_result import Check, ScoredSplit
+from judge.analysis.criteria import CRITERIA
 from judge.report.evaluation import JSON_FORMAT, VERDICT_NAMES, failure_text
 from judge.runner import protocol
 from judge.runner.calls import call_text
@@ -24,7 +25,10 @@ def check_text(check: Check) -> str:
     if not check.counterexample:
         return failure_text(check)
     headline, rest = failure_text(check).split("\n", 1)
-    return "\n".join([headline, indent(_table(check.counterexample, check.title), "  "), rest])
+    lines = [headline, indent(_table(check.counterexample, check.title), "  "), rest]
+    if not check.hint and check.criterion in CRITERIA:
+        lines.append(f"The formula is {CRITERIA[check.criterion].formula}.")
+    return "\n".join(lines)
 
 
 def as_json(check: Check) -> dict[str, Any]:
