@@ -81,7 +81,9 @@ class Candidates:
         carried = np.arange(len(rows), dtype=np.int32) if with_order else self.labels
         bits = ((len(rows) if with_order else table.class_count) - 1).bit_length()
         span = table.gap_rank + 1
-        dtype: type[np.signedinteger] = np.int32 if len(self.sizes) * span << bits < 1 << 31 else np.int64
+        dtype: type[np.signedinteger] = (
+            np.int32 if len(self.sizes) * span << bits < 1 << 31 else np.int64
+        )
 
         keys = table.ranks.take(rows, axis=1).astype(dtype, copy=False)
         keys <<= bits

@@ -30,7 +30,7 @@ def make_folds(dataset: Dataset, plan: Plan, rand: Rand) -> list[Fold]:
 
     parts = stratify(dataset, rows, plan.folds, rand) if plan.folds <= len(rows) else []
     if not parts or not all(map(len, parts)):
-        largest = np.bincount(dataset.labels).max()
+        largest = int(np.bincount(dataset.labels).max())
         raise InputError(
             f"{plan.folds} folds would leave one empty: the largest class of {dataset.name} has "
             f"{largest} row{'s' * (largest != 1)}. Lower --folds, or use --holdout"
