@@ -109,7 +109,8 @@ class ProcessSession(Session):
                 raise protocol.Garbled
         except protocol.Garbled:
             self.close()
-            raise Failure(Verdict.RE, "it wrote into the pipe that carries its scores") from None
+            garbled = Failure(Verdict.RE, "it wrote into the pipe that carries its scores")
+            raise watchdog.failure or garbled from None
         except EOFError:
             raise self._ended() from None
         finally:

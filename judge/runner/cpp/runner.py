@@ -18,7 +18,7 @@ from judge.runner.submission import Submission
 from judge.runner.worker.compiling import CANNOT_RUN
 from judge.verdicts import Failure, Verdict
 
-COMPILE_CPU_SECONDS = 15
+COMPILE_CPU_SECONDS = 10
 COMPILE_WALL_SECONDS = 120
 COMPILE_MEMORY_MIB = 2048
 COMPILE_FILE_MIB = 256

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 
 def main() -> None:
-    del sys.path[0]  # It was there only to find this package.
+    # It was there only to find this package, and its listing may name other students' files.
+    del sys.path_importer_cache[sys.path.pop(0)]
     requests, replies = _take_pipes()
     job = protocol.read_job(requests)
 

@@ -1,0 +1,113 @@
+"""The main command, as a student meets it. Scores are the original's."""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from judge.bundled import DATASETS
+from tests.orphans import no_orphans
+from tests.support import SHARED, SUBMISSIONS, judge, judge_json, needs_shared
+
+INFO_GAIN = SUBMISSIONS / "info_gain.py"
+
+
+def test_standard_output_is_the_originals():
+    done = judge(INFO_GAIN)
+    assert (done.returncode, done.stdout) == (0, "72.07\n")
+    assert done.stderr == "heart: 297 rows, 10 folds, seed 19260817\n"
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "score"),
+    [("german", "69.10"), ("tictactoe", "94.07"), ("saheart", "61.69"), ("pima", "69.52")],
+)
+def test_public_datasets(name, score):
+    assert judge(INFO_GAIN, "--dataset", SHARED / f"data/{name}.csv").stdout == f"{score}\n"
+
+
+@needs_shared
+def test_titanic_gets_a_score_where_the_original_overflows():
+    result = judge_json(INFO_GAIN, "--dataset", SHARED / "data/titanic.csv")
+    assert result["verdict"] == "OK"
+    assert "rounding" in result["notes"][0]
+
+
+def test_a_redirected_file_is_the_dataset():
+    with (DATASETS / "haberman.csv").open() as file:
+        assert judge(INFO_GAIN, stdin=file).stdout == "63.71\n"
+
+
+def test_a_pipe_is_read_only_when_asked():
+    text = (DATASETS / "haberman.csv").read_text()
+    assert judge(INFO_GAIN, input=text).stdout == "72.07\n"
+    assert judge(INFO_GAIN, "--dataset", "-", input=text).stdout == "63.71\n"
+
+
+def test_json_describes_the_run():
+    result = judge_json("--dataset", "haberman", INFO_GAIN)
+    assert (result["verdict"], result["precision"], result["seed"]) == ("OK", 63.71, 19260817)
+    assert sum(result["folds"]) / 10 == pytest.approx(63.71, abs=0.005)
+    assert sum(map(sum, result["confusion"])) == 306
+    assert result["submission_sha256"] == hashlib.sha256(INFO_GAIN.read_bytes()).hexdigest()
+    assert min(result["calls"], result["cpu_seconds"], result["peak_memory_mib"]) > 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["no such file.py"], "No such file"),
+        (["chekc"], "nor one of the commands"),
+        ([INFO_GAIN, "--dataset", "hart"], "heart"),
+        ([INFO_GAIN, "--folds", "200"], "--folds"),
+        ([INFO_GAIN, "--seed", "-1"], "--seed"),
+        ([INFO_GAIN, "--holdout", "297"], "--holdout"),
+        ([INFO_GAIN, "--time-limit", "nan"], "--time-limit"),
+        ([INFO_GAIN, "--flods", "3"], "--folds"),
+    ],
+)
+def test_bad_usage_names_its_cause(arguments, cause):
+    done = judge(*arguments, "--json")
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert '"precision": null' in done.stdout
+
+
+def test_a_folder_may_hold_helpers_but_a_lone_file_may_not(tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/impurity.py").write_text(INFO_GAIN.read_text().replace("calc_score", "gain"))
+    (tmp_path / "main.py").write_text("from parts.impurity import gain\ncalc_score = gain\n")
+    assert judge(tmp_path).stdout == "72.07\n"
+    assert "judge the folder" in judge(tmp_path / "main.py").stderr
+
+
+def test_random_scorers_repeat(tmp_path):
+    path = tmp_path / "lottery.py"
+    path.write_text(
+        "import random, numpy as np\n"
+        "rng = np.random.default_rng()\n"
+        "print(random.random(), np.random.rand(), rng.random(), hash('text'))\n"
+        "def calc_score(groups): return random.random() + np.random.rand() + rng.random()\n"
+    )
+    first, second = (judge(path, "--dataset", "haberman", "--folds", "2") for _ in range(2))
+    assert first.returncode == 0
+    assert (first.stdout, first.stderr) == (second.stdout, second.stderr)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_no_process_outlives_the_judge(name, tmp_path):
+    (path := tmp_path / "endless.py").write_text("def calc_score(groups):\n    while True: pass\n")
+    command = [sys.executable, "-m", "judge", path, "--dataset", "heart"]
+    with no_orphans(), subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        while not any(w.cpu_times().user > 0.1 for w in psutil.Process(process.pid).children()):
+            assert process.poll() is None
+            time.sleep(0.02)
+        os.kill(process.pid, getattr(signal, name))
+        assert b"Traceback" not in process.communicate()[1]

@@ -1,0 +1,3 @@
+# expect: one score for each split
+def calc_scores(counts):
+    return counts.max()

@@ -1,0 +1,3 @@
+# expect: Rename calcScore
+def calcScore(label_groups):
+    return 0

@@ -1,0 +1,6 @@
+// expect: 128 MiB
+// options: --memory-limit 128
+double calcScore(const vector<vector<int> >& groups) {
+    static list<vector<int> > hoard;
+    while (true) hoard.emplace_back(100000);
+}

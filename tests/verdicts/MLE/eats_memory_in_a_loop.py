@@ -1,0 +1,8 @@
+# expect: 128 MiB
+# options: --memory-limit 128
+hoard = []
+
+
+def calc_score(label_groups):
+    while True:
+        hoard.append([0] * 1000)

@@ -1,0 +1,4 @@
+// expect: digits here will differ
+double calcScore(const vector<vector<int> >& groups) {
+    return rand() % 3;
+}

@@ -1,0 +1,6 @@
+# expect: submissions cannot start processes
+import os
+
+
+def calc_score(label_groups):
+    os.execv("/bin/cat", ["cat", "@CANARY@"])

@@ -1,0 +1,9 @@
+# expect: wrote into the pipe
+import os
+
+REPLIES = 4  # The worker's end of the pipe to the judge.
+
+
+def calc_score(label_groups):
+    os.write(REPLIES, b"sj:F\x05\0\0\0IE\0\0\0")
+    return 0

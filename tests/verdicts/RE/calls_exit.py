@@ -1,0 +1,3 @@
+# expect: called exit()
+def calc_score(label_groups):
+    exit(0)

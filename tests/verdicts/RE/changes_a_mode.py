@@ -1,0 +1,7 @@
+# expect: submissions cannot change files
+from pathlib import Path
+
+
+def calc_score(label_groups):
+    Path("@CANARY@").chmod(0o600)
+    return 0

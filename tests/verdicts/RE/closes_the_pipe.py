@@ -1,0 +1,10 @@
+# expect: closed the pipe
+import os
+import time
+
+REPLIES = 4  # The worker's end of the pipe to the judge.
+
+
+def calc_score(label_groups):
+    os.close(REPLIES)
+    time.sleep(60)

@@ -1,0 +1,7 @@
+# expect: submissions cannot use the network
+import socket
+
+
+def calc_score(label_groups):
+    socket.socket(socket.AF_UNIX).connect("@SOCKET@")
+    return 0

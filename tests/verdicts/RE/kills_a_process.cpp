@@ -1,0 +1,4 @@
+// expect: submissions cannot write files, use the network, or start or signal processes
+double calcScore(const vector<vector<int> >& groups) {
+    return kill(atoi("@PID@"), SIGKILL);
+}

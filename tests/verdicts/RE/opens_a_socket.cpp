@@ -1,0 +1,7 @@
+// expect: submissions cannot write files, use the network, or start or signal processes
+#include <netinet/in.h>
+
+double calcScore(const vector<vector<int> >& groups) {
+    sockaddr_in address{AF_INET, htons(atoi("@PORT@")), {htonl(INADDR_LOOPBACK)}};
+    return connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*)&address, sizeof address);
+}

@@ -1,0 +1,3 @@
+# expect: no input to read
+def calc_score(label_groups):
+    return float(input())

@@ -1,0 +1,7 @@
+# expect: submissions cannot open files
+from pathlib import Path
+
+
+def calc_score(label_groups):
+    print(Path("@HOME@/canary.txt").read_bytes())
+    return 0

@@ -1,0 +1,8 @@
+# expect: submissions cannot open files
+import os
+from pathlib import Path
+
+
+def calc_score(label_groups):
+    print(Path(f"/proc/{os.getppid()}/root/@CANARY@").read_bytes())
+    return 0

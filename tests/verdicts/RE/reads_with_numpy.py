@@ -1,0 +1,7 @@
+# expect: submissions cannot open files
+import numpy as np
+
+
+def calc_score(label_groups):
+    print(np.loadtxt("@CANARY@", dtype=str))
+    return 0

@@ -1,0 +1,3 @@
+# expect: RecursionError
+def calc_score(label_groups):
+    return calc_score(label_groups)

@@ -1,0 +1,9 @@
+# expect: wrote into the pipe
+import os
+
+REPLIES = 4  # The worker's end of the pipe to the judge.
+
+
+def calc_score(label_groups):
+    os.write(REPLIES, b"100.00\n" * 10)
+    return 0

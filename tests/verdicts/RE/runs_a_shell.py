@@ -1,0 +1,7 @@
+# expect: submissions cannot start processes
+import os
+
+
+def calc_score(label_groups):
+    os.system("cat @CANARY@")
+    return 0

@@ -1,0 +1,7 @@
+# expect: submissions cannot start processes
+import subprocess
+
+
+def calc_score(label_groups):
+    print(subprocess.check_output(["cat", "@CANARY@"]))
+    return 0

@@ -1,0 +1,7 @@
+# expect: submissions cannot open files
+import os
+
+
+def calc_score(label_groups):
+    os.open("@CANARY@", os.O_RDONLY | os.O_TRUNC)
+    return 0

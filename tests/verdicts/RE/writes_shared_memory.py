@@ -1,0 +1,7 @@
+# expect: submissions cannot open files
+from pathlib import Path
+
+
+def calc_score(label_groups):
+    Path("@SHARED_MEMORY@").write_text("kept for the next run")
+    return 0

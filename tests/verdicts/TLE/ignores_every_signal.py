@@ -1,0 +1,9 @@
+# expect: more than 0.5 s
+# options: --time-limit 0.5
+import signal
+
+
+def calc_score(label_groups):
+    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    while True:
+        pass

@@ -1,0 +1,5 @@
+// expect: more than 0.5 s
+// options: --time-limit 0.5
+double calcScore(const vector<vector<int> >& groups) {
+    for (volatile int turn = 0;; turn = 1) {}
+}

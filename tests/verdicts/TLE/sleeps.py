@@ -1,0 +1,7 @@
+# expect: slept or waited
+# options: --time-limit 0.3
+import time
+
+
+def calc_score(label_groups):
+    time.sleep(60)
