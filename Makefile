@@ -1,0 +1,37 @@
+# Every target sets up what it needs in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench demo clean
+
+run: .venv/.judge
+	@$(BIN)/judge submissions/info_gain.py
+
+test: .venv/.tools
+	$(BIN)/pytest -n auto --dist loadgroup
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.tools
+	$(BIN)/python -m benchmarks $(ONLY)
+
+demo: .venv/.judge
+	rm -rf build/demo
+	$(BIN)/judge new build/demo/assignment
+	$(BIN)/judge grade build/demo/assignment docs/example-class --out build/demo/grades
+
+clean:
+	rm -rf .venv build dist
+
+.venv/.judge: pyproject.toml
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --editable . >&2
+	@touch $@
+
+.venv/.tools: .venv/.judge
+	$(BIN)/pip install --quiet --editable '.[test,lint]'
+	@touch $@
