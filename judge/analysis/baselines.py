@@ -17,7 +17,7 @@ from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
+from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -64,11 +64,12 @@ def _encoder(dataset: Dataset) -> Any:
     discrete = np.array([attribute.discrete for attribute in dataset.attributes])
     ordinal = np.array([bool(attribute.scale) for attribute in dataset.attributes])
     fill = partial(SimpleImputer, strategy="median", add_indicator=True, keep_empty_features=True)
+    standardise = make_pipeline(MaxAbsScaler(), fill(), StandardScaler())  # So none overflows.
     return ColumnTransformer(
         [
             ("discrete", OneHotEncoder(handle_unknown="ignore"), discrete),
             ("ordinal", fill(), ordinal),
-            ("numbers", make_pipeline(fill(), StandardScaler()), ~discrete & ~ordinal),
+            ("numbers", standardise, ~discrete & ~ordinal),
         ]
     )
 

@@ -14,8 +14,8 @@ from judge.report.dataset import _align
 from judge.report.evaluation import failure_text
 
 JSON_FORMAT = 1
-HEADINGS = ("Mean", "SD", "Gap", "p", "Against the best", "Training", "Leaves", "Depth", "CPU s")
-_SIDES = ">>>><>>>>"
+HEADINGS = ("Mean", "SD", "Standing", "Gap", "p", "Training", "Leaves", "Depth", "CPU s")
+_SIDES = ">><>>>>>>"
 _JUDGEMENTS = {None: "best", False: "within noise", True: "worse"}
 
 
@@ -36,14 +36,14 @@ def cells(row: Standing) -> list[str]:
     """One for each of `HEADINGS`."""
     score = row.score
     if score is None:
-        return ["", "", "", "", f"failed: {row.trials[-1].verdict}", "", "", "", ""]
+        return ["", "", f"failed: {row.trials[-1].verdict}", "", "", "", "", "", ""]
     p, size = score.adjusted_p_value, score.size
     return [
         f"{score.mean:.2f}",
         "" if score.spread is None else f"{score.spread:.2f}",
+        _JUDGEMENTS[score.significant],
         "" if p is None else f"{score.gap:.2f}",
         "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
-        _JUDGEMENTS[score.significant],
         f"{score.training:.2f}",
         f"{size.leaves:,.1f}" if size else "",
         f"{size.depth:,.1f}" if size else "",

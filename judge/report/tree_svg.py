@@ -15,7 +15,7 @@ from judge.report.tree_words import Words, one_line
 MOST_NODES = 20_000
 _PART_LEVELS = 4
 _MOST_SIBLINGS = 32
-_LONGEST_TEXT = 32
+_LONGEST_NAME, _LONGEST_TEST = 25, 33
 
 # In pixels. A character of the picture's font is no wider than this, or twice this if Chinese.
 _CHARACTER = 7.3
@@ -117,15 +117,16 @@ def _box(branch: Branch, words: Words) -> Box:
     if branch.label is not None:
         right = branch.counts[branch.label]
         share = f"{size:,}" if right == size else f"{right:,} of {size:,}"
-        detail = f"{one_line(words.classes[branch.label], 20)} ({share if size else 'no rows'})"
+        name = one_line(words.classes[branch.label], _LONGEST_NAME)
+        detail = f"{name} ({share if size else 'no rows'})"
     elif branch.continued:
         detail += f" → part {branch.continued}"
     elif branch.hidden:
         detail += f", +{plural(branch.hidden, 'node')}"
 
     sign, _, value = branch.test.partition(" ")
-    test = one_line({"<=": "≤", ">=": "≥"}.get(sign, sign) + " " + value, _LONGEST_TEXT)
-    column = one_line(branch.column, max(16, _LONGEST_TEXT - len(test)))
+    test = one_line({"<=": "≤", ">=": "≥"}.get(sign, sign) + " " + value, _LONGEST_TEST)
+    column = one_line(branch.column, _LONGEST_NAME)
     tooltip = f"{branch.condition}: {words.counts(branch.counts)}"
     return Box(branch, f"{column} {test}".strip(), detail, tooltip)
 

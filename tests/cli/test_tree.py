@@ -1,0 +1,102 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from judge import evaluate
+from judge.data.load import load_dataset
+from judge.report.tree_text import tree_text
+from submissions.info_gain import calc_score
+from tests.support import SUBMISSIONS, judge
+
+INFO_GAIN = SUBMISSIONS / "info_gain.py"
+OUTINGS = """sky,heat,go
+sun,30,no
+sun,28,no
+sun,20,yes
+cloud,29,yes
+cloud,18,yes
+rain,19,no
+rain,21,no
+rain,17,no
+"""
+
+
+@pytest.fixture
+def outings(tmp_path):
+    (tmp_path / "outings.csv").write_text(OUTINGS)
+    return tmp_path / "outings.csv"
+
+
+def test_a_redirected_table_gives_the_tree_and_the_scores_worked_by_hand(outings, tmp_path):
+    with outings.open() as file:
+        run = judge("tree", INFO_GAIN, "--explain", "--out", tmp_path / "t.svg", stdin=file)
+    assert run.returncode == 0
+    assert run.stdout.splitlines()[:8] == [
+        "all rows  [5 no, 3 yes]",
+        "|  sky = cloud -> yes  [2 yes]",
+        "|  sky = rain -> no  [3 no]",
+        "|  sky = sun  [2 no, 1 yes]",
+        "|  |  heat < 24 -> yes  [1 yes]",
+        "|  |  heat >= 24 -> no  [2 no]",
+        "",
+        "6 nodes, 4 leaves, depth 2; right on 100.00% of its training rows",
+    ]
+    # H(3/8) − 3/8 × H(1/3), and H(3/8) − 7/8 × H(3/7) at either end of the heats.
+    assert re.search(
+        r"\* +sky +0.610073 += cloud, rain, sun +\(0 2\), \(3 0\), \(2 1\)", run.stdout
+    )
+    assert re.search(r"heat +0.0923594 +< 17.5 \(tied with 1 more\) +\(1 0\), \(4 3\)", run.stdout)
+    assert "heat ≥ 24" in ElementTree.parse(tmp_path / "t.svg").getroot().itertext()
+
+
+@pytest.mark.parametrize("prune", [None, "post"])
+def test_a_fold_is_the_tree_that_cross_validation_grows(prune):
+    result = evaluate(calc_score, "haberman", folds=4, prune=prune)
+    options = ["--dataset", "haberman", "--folds", 4, *(["--prune", prune] if prune else [])]
+    shown = judge("tree", INFO_GAIN, "--fold", 3, "--explain", *options).stdout
+    assert shown.startswith(tree_text(result.trees[2], load_dataset("haberman")) + "\n\n")
+    assert f"right on {result.folds[2]:.2f}% of its test rows" in shown
+    assert f"Splits of the root {shown.splitlines()[0].removeprefix('all rows  ')}" in shown
+
+
+def test_among_ties_the_star_is_on_the_split_that_was_drawn(tmp_path):
+    (tmp_path / "flat.py").write_text("def calc_score(label_groups):\n    return 0\n")
+    shown = judge("tree", tmp_path / "flat.py", "--explain", "--max-depth", 1).stdout
+    name, sign, threshold = shown.splitlines()[1].split()[1:4]
+    assert re.search(rf"\n\* +{name} +0.00000 +{sign} {threshold}", shown)
+
+
+def test_a_hold_out_with_levels_and_the_counts_form():
+    options = ["--dataset", "car", "--holdout", 378, "--ordinal", "safety=low,med,high"]
+    options += ["--ignore", "persons"]
+    run = judge("tree", SUBMISSIONS / "counts/info_gain.py", *options, "--levels", 1, "--explain")
+    assert re.search(r"\n\|  safety > low  \[.*\]  \d+ more nodes\n\n", run.stdout)
+    assert "(0 0 450 0), (311 23 540 26)" in run.stdout
+
+
+def test_a_scorer_that_will_not_split_gets_its_verdict_and_its_scores(tmp_path, outings):
+    (tmp_path / "lopsided.py").write_text("def calc_score(groups):\n    return len(groups[0])\n")
+    run = judge("tree", tmp_path / "lopsided.py", "--dataset", outings, "--explain", "--ignore", 1)
+    assert (run.returncode, "NO_SPLIT" in run.stderr) == (1, True)
+    assert "(5 3), (0 0)" in run.stdout
+
+
+def test_one_class_has_nothing_to_explain():
+    run = judge("tree", INFO_GAIN, "--dataset", "-", "--explain", input="0\n1,1\n2,1\n")
+    assert run.stdout.startswith("all rows -> 1  [2 × 1]\n\n1 node, 1 leaf, depth 0")
+    assert "no split to score" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--fold", 0], "from 1 to 10"),
+        (["--fold", 1, "--holdout", 9], "needs cross-validation"),
+        (["--out", "answer.py"], "ends in .svg"),
+        (["--out", "nowhere/tree.svg"], "folder is missing"),
+    ],
+)
+def test_bad_usage(options, words, tmp_path):
+    run = judge("tree", INFO_GAIN, *options, cwd=tmp_path)
+    assert (run.returncode, run.stdout, words in run.stderr) == (2, "", True)
