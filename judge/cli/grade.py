@@ -70,8 +70,12 @@ def command(
         show(full_text(assignment.title, grade).rstrip())
         return Verdict.IE.exit_status if grade.verdict == Verdict.IE else 0
 
-    with progress_bar() as bar:
-        graded = classroom.grade(folder, jobs or core_count(), fresh, bar)
+    try:
+        with progress_bar() as bar:
+            graded = classroom.grade(folder, jobs or core_count(), fresh, bar)
+    except KeyboardInterrupt:
+        say(f"Stopped. Run it again{' without --fresh' * fresh} to go on from here.")
+        raise
     show("\n".join(_summary(graded, folder)))
     ungraded = any(grade.points is None for grade in graded.results.grades)
     return Verdict.IE.exit_status if ungraded else 0

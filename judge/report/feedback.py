@@ -26,7 +26,7 @@ def feedback_text(title: str, grade: Grade) -> str:
 def full_text(title: str, grade: Grade) -> str:
     parts = [f"{title}: {grade.student}\n{overview(grade)}"]
     if not grade.problem:
-        parts += [_section(score) for score in grade.scores]
+        parts += [section(score) for score in grade.scores]
     return plain("\n\n".join(parts)) + "\n"
 
 
@@ -56,7 +56,7 @@ def overview(grade: Grade) -> str:
     return "\n".join([*lines, *grade.notes, *grade.flags])
 
 
-def verdict_text(score: Score) -> str:
+def _verdict_text(score: Score) -> str:
     outcome = score.outcome
     if outcome.verdict is None:
         return "not run"
@@ -78,14 +78,14 @@ def explanation(score: Score) -> str:
     return "\n".join(filter(None, parts))
 
 
-def _section(score: Score) -> str:
+def section(score: Score) -> str:
     return f"{headline(score)}\n{indent(explanation(score), '    ')}".rstrip()
 
 
 def headline(score: Score) -> str:
     test = score.test
     points = f"{number(score.points) or '?'} of {number(test.max_points)} points"
-    return f"{test.name}{' (hidden)' * test.hidden}: {points}, {verdict_text(score)}"
+    return f"{test.name}{' (hidden)' * test.hidden}: {points}, {_verdict_text(score)}"
 
 
 def _censored(score: Score) -> Score:

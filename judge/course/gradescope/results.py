@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from judge.course.assignment import Assignment
-from judge.report.feedback import NOT_GRADED, explanation, for_student, overview, verdict_text
+from judge.report.feedback import NOT_GRADED, for_student, overview, section
 from judge.report.grades import Grade, Score
 from judge.report.terminal import plain
 from judge.verdicts import Verdict
@@ -57,7 +57,7 @@ def _test(number: int, score: Score, settings: Settings) -> dict[str, Any]:
         "score": score.points,
         "max_score": score.test.max_points,
         "status": "passed" if passed else "failed",
-        "output": plain(f"{verdict_text(score)}\n{explanation(score)}".strip()),
+        "output": plain(section(score)),
         "output_format": "text",
         "visibility": settings.hidden_visibility if score.test.hidden else "visible",
     }

@@ -32,8 +32,8 @@ class Batch:
     def __init__(self, assignment: Assignment, fingerprints: Fingerprints, store: Store) -> None:
         self._assignment, self._fingerprints, self._store = assignment, fingerprints, store
         self._grades: dict[int, Grade] = {}
-        self.ran = 0
-        """How many hand-ins had a test to run."""
+        self.ran: set[int] = set()
+        """The places of the hand-ins that had a test to run."""
 
     def examine(self, submission: Submission) -> Outcomes:
         """One submission, in this process. A doubtful outcome is not kept."""
@@ -45,24 +45,24 @@ class Batch:
         self, handins: Sequence[Handin], jobs: int, on_progress: Callable[[float], None]
     ) -> list[Grade]:
         self._handins, self._on_progress = handins, on_progress
+        doubtful = self._run(range(len(handins)), jobs, unsettled=_DOUBTFUL)
+        for place in sorted(doubtful):
+            self._run([place], jobs, unsettled=())
+        return [self._grades[place] for place in range(len(handins))]
+
+    def _run(self, places: Iterable[int], jobs: int, unsettled: Sequence[Verdict]) -> list[int]:
+        """Give the places of those who earned one of the `unsettled` verdicts; grade the rest."""
+        left = []
         attempt = partial(_attempt, self._assignment)
-        doubtful = []
-        for task, result in in_parallel(attempt, self._tasks(range(len(handins))), jobs):
-            self.ran += 1
+        for task, result in in_parallel(attempt, self._tasks(places), jobs):
+            self.ran.add(task.place)
             outcomes = self._outcomes(task, result)
-            self._remember(task.submission, outcomes, except_for=_DOUBTFUL)
-            if any(outcome.verdict in _DOUBTFUL for outcome in outcomes.values()):
-                doubtful.append(task.place)
+            self._remember(task.submission, outcomes, except_for=[*unsettled, Verdict.IE])
+            if any(outcome.verdict in unsettled for outcome in outcomes.values()):
+                left.append(task.place)
             else:
                 self._finish(task.place, task.work, outcomes)
-
-        for task in self._tasks(sorted(doubtful)):
-            # Still in a process of its own, in case it is what ended the last one.
-            [(_, result)] = in_parallel(attempt, [task], jobs)
-            outcomes = self._outcomes(task, result)
-            self._remember(task.submission, outcomes, except_for=[Verdict.IE])
-            self._finish(task.place, task.work, outcomes)
-        return [self._grades[place] for place in range(len(handins))]
+        return left
 
     def _tasks(self, places: Iterable[int]) -> Iterator[_Task]:
         """Reads each hand-in only when a core is free for it, so that memory stays flat."""

@@ -100,7 +100,7 @@ class Classroom:
             moves = find_moves(last, results) if last else []
             filled = self._filled(students, grades)
             out.write(store, results, last, moves, filled)
-        return Graded(results, batch.ran, moves, filled)
+        return Graded(results, len(batch.ran), moves, filled)
 
     def overrides(self, out: OutputFolder, last: Results | None) -> Overrides:
         typed = read_overrides(out.overrides, self.assignment.max_points)

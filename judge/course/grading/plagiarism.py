@@ -13,8 +13,8 @@ from judge.bundled import SUBMISSIONS
 from judge.runner.submission import Submission, read_submission
 
 _RUN_TOKENS = 10
-_SHARE = 0.85
-_LEAST_RUNS = 60
+_SHARE = 0.7
+_LEAST_RUNS = 40
 """Two short answers can be alike by chance."""
 _MAX_BYTES = 64 << 10
 

@@ -1,0 +1,83 @@
+import sys
+
+import pytest
+
+from tests.course.kit import EXAMPLES, HIDDEN, RIGHT, RUN, edit, patched_judge, run, table, write
+from tests.support import judge
+
+
+@pytest.fixture
+def folder(tmp_path):
+    assert judge("new", tmp_path / "hw").returncode == 0
+    return tmp_path / "hw"
+
+
+def everything_in(folder):
+    return "".join(path.name + path.read_text() for path in folder.rglob("*") if path.is_file())
+
+
+def test_the_handout_states_the_contract_and_the_starter_runs(folder):
+    handout = (folder / "student" / "handout.md").read_text()
+    for clause in (
+        "−1 or 1",
+        "two groups",
+        "may be empty",
+        "Larger is better",
+        "library and numpy",
+    ):
+        assert clause in handout
+    # By hand: H(2/5) − 3/5 × H(1/3) = 0.97095 − 0.55098.
+    printed = run(sys.executable, folder / "student" / "starter.py").stdout
+    assert "[[1, 1], [1, -1, -1]]: expected 0.42, yours 0.0000" in printed
+
+    again = judge("new", folder)
+    assert again.returncode == 2 and "--update" in again.stderr
+
+
+def test_a_student_needs_only_their_folder_and_no_confinement(folder, tmp_path):
+    home = (folder / "student").rename(tmp_path / "home")
+    never_asks = "import judge.runner.guards as g; g.available_guards = None"
+    untouched = patched_judge(never_asks, "grade", ".", "starter.py", cwd=home)
+    assert untouched.returncode == 1
+    assert "0 of 10 points" in untouched.stdout and "same score" in untouched.stdout
+
+    write(home, {"helper.py": RIGHT.replace("calc_", "my_")})
+    write(home, {"starter.py": "import helper\ncalc_score = helper.my_score\n"})
+    solved = judge("grade", ".", ".", cwd=home)
+    assert solved.returncode == 0 and "10 of 10 points" in solved.stdout
+
+    write(home, {"starter.py": "import click\n" + RIGHT})
+    assert "importing click is not allowed" in judge("grade", ".", "starter.py", cwd=home).stdout
+
+
+@pytest.mark.parametrize("criterion", ["gain_ratio", "gini", "misclassification"])
+def test_every_criterions_solution_earns_full_marks(tmp_path, criterion):
+    judge("new", tmp_path, "--criterion", criterion)
+    assert f'criterion = "{criterion}"' in (tmp_path / "student" / "assignment.toml").read_text()
+    assert "earns full marks" in judge("new", tmp_path, "--update").stdout
+
+
+def test_an_update_follows_the_assignment_and_hands_out_nothing_secret(folder):
+    path, student = folder / "assignment.toml", folder / "student"
+    write(folder, {"small.csv": table(6), "secret.csv": table(14)})
+    edit(path, 'imports = ["numpy"]', "imports = []")
+    edit(path, 'dataset = "heart"', 'dataset = "heart"\nmax_depth = 1')
+    path.write_text(path.read_text() + RUN + HIDDEN.replace("hidden = true", "hidden = false"))
+    edit(student / "handout.md", "You write", "It is due on Friday. You write")
+    edit(student / "starter.py", "Replace this", "See lecture 4")
+    assert "--update" in judge("grade", folder, EXAMPLES / "no-code.txt").stderr
+
+    judge("new", folder, "--update")
+    assert "987654" in everything_in(student)
+    edit(path, "hidden = false", "hidden = true")
+    assert judge("new", folder, "--update").returncode == 0
+
+    handed_out = everything_in(student)
+    for secret in ("987654", "secret", "1013,b", "solution", "two_class_entropy", "numpy"):
+        assert secret not in handed_out
+    for kept in ("due on Friday", "See lecture 4", "1005,b", "| Unseen | 5 | Hidden"):
+        assert kept in handed_out
+
+    write(student, {"notes/answer.py": (folder / "solution.py").read_text()})
+    leaky = judge("new", folder, "--update")
+    assert leaky.returncode == 2 and "would give solution.py away" in leaky.stderr
