@@ -5,11 +5,11 @@ import numpy as np
 from judge.analysis import likely_mistake as likely
 from judge.analysis.check_result import Check, ScoredSplit
 from judge.analysis.criteria import CRITERIA
+from judge.analysis.experiments import false_assumption
 from judge.analysis.mistakes import MISTAKES
 from judge.analysis.nearest import nearest
 from judge.analysis.probes import Pairs, probes_for
-from judge.analysis.standard import standard_of
-from judge.analysis.target import Target, known_match, known_target, reference_target
+from judge.analysis.target import Target, known_match, known_target, known_targets, reference_target
 from judge.harness.contest import Scores
 from judge.runner.calls import call_text
 from judge.runner.diagnosis import diagnose
@@ -30,29 +30,31 @@ class Examination:
 
     def run(self) -> None:
         """Fill in the result."""
-        result, probes = self._result, self._probes
         if self._asked:
             self._aim_at(self._asked)
         try:
-            self._scores = scores = self._score()
+            self._scores = self._score()
         except Failure as failure:
             self._record_failure(failure)
             return
+        with np.errstate(all="ignore"):  # Scores may be infinite, or nearly so.
+            self._judge()
 
-        match = known_match(probes, scores)
-        target = self._asked or self._aim_at(known_target(match or nearest(probes, scores), probes))
+    def _judge(self) -> None:
+        result, probes, scores = self._result, self._probes, self._scores
+        target = self._asked or self._aim_at(nearest(self._runner, probes, scores))
         lost = target.ranking.lost_to_one_sided(scores)
         if (wrong := target.ranking.misranked(scores)).size:
-            result.matches = match
+            result.matches = known_match(probes, scores)
             self._explain_ranking(wrong)
             self._add_zero_for_empty(lost)
+        elif repeat := likely.drift(probes, scores):
+            self._reject("it gives one split two scores", repeat, "==")
+            self._name("earlier_calls")
         elif lost.size:
             message = "it scores a split with an empty group above a real one, so trees can stall"
             self._reject(message, self._clearest(lost), ">=")
             self._name(likely.one_sided_mistake(scores, lost))
-        elif repeat := likely.drift(probes, scores):
-            self._reject("it gives one split two scores", repeat, "==")
-            self._name("earlier_calls")
         else:
             result.matches = target.known or target.name
             if result.values:
@@ -140,11 +142,10 @@ class Examination:
         result.hint = failure.hint
         if failure.verdict not in (Verdict.RE, Verdict.BAD_SCORE):
             return
-        known = [standard_of(name, probes) for name in CRITERIA]
-        standards = [self._asked.ranking] if self._asked else known
+        targets = [self._asked] if self._asked else known_targets(probes)
         if MISTAKES["empty_group_error"].hint in failure.hint:
             result.mistake = "empty_group_error"
-        elif likely.wants_zeros_and_ones(self._runner, probes, standards):
-            self._name("zero_one_labels")
+        elif assumed := false_assumption(self._runner, targets):
+            self._name(assumed)
         elif MISTAKES["log_of_zero"].hint in failure.hint:
             result.mistake = "log_of_zero"

@@ -1,11 +1,10 @@
 """Naming the mistake behind scores that a standard does not accept."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import compress
+from collections.abc import Iterator
 
 import numpy as np
 
+from judge.analysis.experiments import false_assumption, varies
 from judge.analysis.probe_tables import SMALL_ROWS
 from judge.analysis.probes import Mask, Pairs, Probes
 from judge.analysis.standard import Standard
@@ -13,9 +12,9 @@ from judge.analysis.target import Target
 from judge.analysis.wrong_formulas import formula_mistake
 from judge.harness.contest import Scores
 from judge.runner.runners import Runner
-from judge.verdicts import Failure
 
-_RELABELLED_ROWS = 8
+_COARSE_BY_ROWS = 50
+"""Ties that begin in larger nodes than this have more to do with size than with rounding."""
 _ROUGHLY = 0.01
 _NOTICEABLE = 1e-3
 """A relative change in a score that rounding does not explain."""
@@ -30,9 +29,9 @@ def ranking_mistake(
         mistake = formula_mistake(target.known, probes, scores)
     # New sessions cost as much as the check so far, so they are for where they may tell more.
     if mistake in (None, "constant", "integer_division", "one_class"):
-        if wants_zeros_and_ones(runner, probes, [standard]):
-            return "zero_one_labels"
-        if not mistake and _varies(runner, probes, scores, shown):
+        if assumed := false_assumption(runner, [target]):
+            return assumed
+        if not mistake and varies(runner, probes, scores, shown):
             return "earlier_calls"
     return mistake or _special_case_mistake(standard, scores, wrong)
 
@@ -54,10 +53,11 @@ def _special_case_mistake(standard: Standard, scores: Scores, wrong: Pairs) -> s
     probes = standard.probes
     if _depends_on_order(probes, scores) and not _depends_on_order(probes, standard.values):
         return "label_order"
+    if _whole(scores[probes.real]) and not _whole((standard.values * probes.rows).round(6)):
+        return "integer_division"
     better, worse = scores[wrong]
-    if (better == worse).all() and not _only_in(probes.rows > SMALL_ROWS * 4, wrong):
-        whole = (scores == scores.round())[probes.real].all()
-        return "integer_division" if whole else "coarse_scores"
+    if (better == worse).all() and probes.rows[wrong[0, 0]] <= _COARSE_BY_ROWS:
+        return "coarse_scores"
     return next((name for name, kind in _kinds(probes) if _only_in(kind, wrong)), None)
 
 
@@ -84,33 +84,6 @@ def values_mistake(standard: Standard, scores: Scores) -> str | None:
     return "no_parent_term" if shifted else None
 
 
-def _varies(runner: Runner, probes: Probes, scores: Scores, pair: list[int]) -> bool:
-    """Whether a new session gives these probes other scores than they had."""
-    with suppress(Failure), runner.start() as session:
-        again = [session.score_groups([probes.cases[p]], probes.class_count)[0] for p in pair]
-        return not np.allclose(again, scores[pair], rtol=1e-6, atol=0)
-    return False
-
-
-def wants_zeros_and_ones(runner: Runner, probes: Probes, standards: Sequence[Standard]) -> bool:
-    """Whether small splits that it gets wrong come right once the label −1 is written as 0."""
-    tried = probes.real & (probes.widths == 2) & (probes.rows <= _RELABELLED_ROWS)
-
-    def right_with(negative: int, class_count: int) -> bool:
-        cases = [
-            [[negative if label < 0 else label for label in group] for group in case]
-            for case in compress(probes.cases, tried)
-        ]
-        scores = np.full(len(tried), np.nan)  # NaN is never misranked.
-        with suppress(Failure), runner.start() as session:
-            scores[tried] = session.score_groups(cases, class_count)
-            return any(not standard.misranked(scores).size for standard in standards)
-        return False
-
-    # Only where there are three classes or more do the labels start at 0.
-    return probes.class_count == 2 and right_with(0, 3) and not right_with(-1, 2)
-
-
 def drift(probes: Probes, scores: Scores) -> list[int] | None:
     """One call, made twice, if scores creep up or down from call to call.
 
@@ -128,6 +101,10 @@ def drift(probes: Probes, scores: Scores) -> list[int] | None:
 def _depends_on_order(probes: Probes, scores: Scores) -> bool:
     first, second = probes.twins
     return not np.allclose(scores[first], scores[second], rtol=_NOTICEABLE, atol=_NOTICEABLE)
+
+
+def _whole(numbers: Scores) -> bool:
+    return bool((numbers == numbers.round()).all())
 
 
 def _only_in(kind: Mask, wrong: Pairs) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from judge.runner import diagnosis
+from judge.runner import diagnosis, fitness
 
 
 class Mistake(NamedTuple):
@@ -57,7 +57,7 @@ MISTAKES = {
     "no_parent_term": Mistake(
         "the node's own term is missing",
         "The node's own impurity is missing: start from it, and subtract the groups' weighted "
-        "impurities.",
+        "impurities before anything else is done with them.",
     ),
     "constant": Mistake(
         "the same score for every split",
@@ -99,10 +99,11 @@ MISTAKES = {
         "It is right on small nodes only. Look for a cut-off, a sample, or a number type that "
         "overflows.",
     ),
+    "two_classes_only": Mistake(
+        "written for two classes", f"It is written for two classes. {fitness.EVERY_CLASS}"
+    ),
     "two_groups_only": Mistake(
-        "written for two groups",
-        "It is right for two groups only. Loop over all the groups, however many there are, and "
-        "skip those that are empty.",
+        "written for two groups", f"It is written for two groups. {fitness.EVERY_GROUP}"
     ),
     "label_order": Mistake(
         "depends on the order of the labels",

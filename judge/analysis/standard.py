@@ -83,6 +83,6 @@ def impurity(name: str, counts: np.ndarray) -> Scores:
 def _stalls(real: Scores, one_sided: Scores) -> Mask:
     """Whether a node with only these two splits earns `NO_SPLIT`: see `judge.harness.stall`."""
     allowed = (ROUNDING_TOLERANCE + _FLOAT_NOISE) * np.maximum(1, abs(one_sided))
-    with np.errstate(invalid="ignore", over="ignore"):
+    with np.errstate(all="ignore"):
         rescued = np.isfinite(one_sided) & (one_sided - real <= allowed)
     return (one_sided > real) & ~rescued

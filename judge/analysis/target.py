@@ -35,6 +35,10 @@ def known_target(name: str, probes: Probes) -> Target:
     return Target(name, CRITERIA[name].title, name, standard, standard)
 
 
+def known_targets(probes: Probes) -> list[Target]:
+    return [known_target(name, probes) for name in CRITERIA]
+
+
 def known_match(probes: Probes, scores: Scores) -> str | None:
     return next((name for name in CRITERIA if standard_of(name, probes).accepts(scores)), None)
 

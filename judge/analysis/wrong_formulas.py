@@ -81,7 +81,6 @@ def _wrong_ratios(name: str, counts: np.ndarray) -> Formulas:
     weights = sizes / sizes.sum(axis=1, keepdims=True)
     for denominator in (
         np.ones(len(gain)),  # Or anything that all of a node's splits share, like its entropy.
-        remainder,
         impurity("info_gain", counts).sum(axis=1),
         impurity("info_gain", counts.reshape(len(counts), -1)),
         impurity("gini", sizes),

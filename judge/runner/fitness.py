@@ -7,6 +7,8 @@ all labels and all groups alike. A criterion that does neither with two is left 
 
 from collections.abc import Sequence
 from itertools import permutations
+from math import inf
+from typing import NamedTuple
 
 from judge.runner import protocol
 from judge.runner.calls import call_text
@@ -15,9 +17,21 @@ from judge.runner.session import Session
 from judge.sweep import Groups, class_labels
 from judge.verdicts import Failure, Verdict
 
-_NOISE_SHARE = 0.01
-"""Scores are alike within this share of the gap between a strong split and a weak one."""
+EVERY_CLASS = "Count every label that occurs, as collections.Counter(group) does."
+EVERY_GROUP = "Loop over all the groups, however many, and skip any that is empty."
+
+_ROUNDING_SHARE = 0.01
+_SPREADS = 10
 _MAX_GROUPS_TRIED = 12
+
+
+class _Habits(NamedTuple):
+    """What a submission does with two."""
+
+    gap: float
+    """How far it scores a strong split above a weak one."""
+    slack: float
+    """How far it may score like splits apart: by rounding, or far more if it does so with two."""
 
 
 def check_fitness(runner: Runner, class_count: int, most_groups: int) -> None:
@@ -27,10 +41,10 @@ def check_fitness(runner: Runner, class_count: int, most_groups: int) -> None:
         form = session.form
         if class_count > 2 and (case := _mishandled_classes(session, class_count)):
             failure = _unfit(f"{class_count} classes, labelled 0 to {class_count - 1}", "classes")
-            failure.hint = "Count every label that occurs, as collections.Counter(group) does."
+            failure.hint = EVERY_CLASS
         elif most_groups > 2 and (case := _mishandled_groups(session, class_count, tried)):
             failure = _unfit(f"splits into as many as {most_groups} groups", "groups")
-            failure.hint = "Loop over all the groups, however many, and skip any that is empty."
+            failure.hint = EVERY_GROUP
         else:
             return
     failure.example = call_text(case, form, class_count, runner.is_cpp)
@@ -47,59 +61,67 @@ def _strong(a: int, b: int) -> Groups:
 
 
 def _weak(a: int, b: int) -> Groups:
-    """The same rows as `_strong`."""
-    return [[a] * 6 + [b] * 3, [a] * 2 + [b] * 3]
+    """The same rows as `_strong`, in groups of the same sizes."""
+    return [[a] * 5 + [b] * 3, [a] * 3 + [b] * 3]
 
 
 def _mishandled_classes(session: Session, class_count: int) -> Groups | None:
     """It may have been written for the labels −1 and 1, or for 0 and 1."""
     for a, b, count in ((-1, 1, 2), (0, 1, class_count)):
-        turned = [group[::-1] for group in _strong(b, a)]
-        if two := _scores(session, [_strong(a, b), _weak(a, b), turned], count):
-            gap = two[0] - two[1]
-            # One that asks which classes there are may weigh them as it likes.
-            fair = _alike(two[0], two[2], gap) and session.form != protocol.LISTS_AND_CLASSES
-            if gap and (case := _unlike_two_classes(session, class_count, gap, fair)):
+        alike = [
+            [group[turn:] + group[:turn] for group in _strong(*pair)]
+            for pair in ((a, b), (b, a))
+            for turn in (0, -1, 3)
+        ]
+        if two := _habits(session, alike, _weak(a, b), count):
+            if session.form == protocol.LISTS_AND_CLASSES:  # It may weigh them as it likes.
+                two = two._replace(slack=inf)
+            if case := _unlike_on_pairs(session, class_count, two):
+                return case
+            if two.slack < abs(two.gap) and (
+                case := _unlike_on_mixtures(session, class_count, two)
+            ):
                 return case
     return None
 
 
-def _unlike_two_classes(
-    session: Session, class_count: int, gap: float, fair: bool
-) -> Groups | None:
+def _unlike_on_pairs(session: Session, class_count: int, two: _Habits) -> Groups | None:
     pairs = [(a, b) for a in range(class_count) for b in {(a + 1) % class_count, 0} - {a}]
     cases = [_strong(*pair) for pair in pairs]
     scores = _scores(session, cases + [_weak(*pair) for pair in pairs], class_count)
-    if scores is None:  # A failure that comes from a class that a group lacks is not about labels.
-        everything = [list(range(class_count))] * 2
-        unfit = session.alive and _scores(session, [everything], class_count) is None
-        return everything if unfit else None
+    if scores is None:
+        return _failure_by_labels(session, class_count, cases)
     for case, strong, weak in zip(cases, scores, scores[len(cases) :], strict=False):
-        if strong == weak or (fair and not _alike(strong, scores[0], gap)):
+        if strong == weak or abs(strong - scores[0]) > two.slack:
             return case
-    return _unlike_on_mixtures(session, class_count, gap) if fair else None
+    return None
 
 
-def _unlike_on_mixtures(session: Session, class_count: int, gap: float) -> Groups | None:
+def _failure_by_labels(session: Session, class_count: int, cases: list[Groups]) -> Groups | None:
+    """None if the cause may be a class that a group lacks, which is for the real run to report."""
+    if _scores(session, [[[1], [-1]]], 2) is None:
+        cases = [[list(range(class_count))] * 2]
+    failing = (case for case in cases if _scores(session, [case], class_count) is None)
+    return next(failing, None) if session.alive else None
+
+
+def _unlike_on_mixtures(session: Session, class_count: int, two: _Habits) -> Groups | None:
     """Some manage any two labels, such as by setting the commonest against all the rest."""
     cases = [
-        [[a] * 5 + [b] * 4 + [c], [a] + [b] * 2 + [c] * 5] for a, b, c in permutations(range(3))
+        [[a] * 5 + [b] * 3 + [c], [a] + [b] * 3 + [c] * 5] for a, b, c in permutations(range(3))
     ]
-    cases.append([group[::-1] for group in cases[0]])
+    cases.append([group[6:] + group[:6] for group in cases[0]])
     scores = _scores(session, [*cases, [[0, 1, 2] * 3] * 2], class_count)
     if scores is None:
-        return cases[0]
+        return None
     useless = scores.pop()
-    if (scores[0] > useless) != (gap > 0):
-        return cases[0]
-    return _odd_one(cases, scores, gap)
+    return cases[0] if (scores[0] - useless) * two.gap <= 0 else _odd_one(cases, scores, two)
 
 
 def _mishandled_groups(session: Session, class_count: int, group_count: int) -> Groups | None:
     a, *_, b = class_labels(class_count)
     strong, weak = _strong(a, b), _weak(a, b)
-    two = _scores(session, [strong, weak, strong[::-1]], class_count)
-    if two is None or not (gap := two[0] - two[1]):
+    if not (two := _habits(session, [strong, strong[::-1]] * 3, weak, class_count)):
         return None
 
     others = [[a, b, b]] * (group_count - 2)
@@ -108,7 +130,7 @@ def _mishandled_groups(session: Session, class_count: int, group_count: int) -> 
     scores = _scores(session, [*cases, others + weak], class_count)
     if scores is None or scores.pop() == scores[0]:
         return groups
-    if _alike(two[0], two[2], gap) and (case := _odd_one(cases, scores, gap)):
+    if case := _odd_one(cases, scores, two):
         return case
 
     # With two groups, an empty one means that nothing is split. With more, it does not.
@@ -119,6 +141,15 @@ def _mishandled_groups(session: Session, class_count: int, group_count: int) -> 
     return None
 
 
+def _habits(session: Session, alike: list[Groups], weak: Groups, classes: int) -> _Habits | None:
+    """`alike` are forms of one strong split. None if it fails, or ties that with `weak`."""
+    scores = _scores(session, [*alike, weak], classes)
+    if scores is None or (weak_score := scores.pop()) == scores[0]:
+        return None
+    gap, spread = scores[0] - weak_score, max(scores) - min(scores)
+    return _Habits(gap, _ROUNDING_SHARE * abs(gap) + _SPREADS * spread)
+
+
 def _scores(session: Session, cases: Sequence[Groups], class_count: int) -> list[float] | None:
     """None if it fails. Failing on the simplest input too is for the real run to report."""
     try:
@@ -127,10 +158,6 @@ def _scores(session: Session, cases: Sequence[Groups], class_count: int) -> list
         return None
 
 
-def _odd_one(cases: Sequence[Groups], scores: Sequence[float], gap: float) -> Groups | None:
+def _odd_one(cases: Sequence[Groups], scores: Sequence[float], two: _Habits) -> Groups | None:
     scored = zip(cases, scores, strict=True)
-    return next((case for case, score in scored if not _alike(score, scores[0], gap)), None)
-
-
-def _alike(first: float, second: float, gap: float) -> bool:
-    return first == second or abs(first - second) <= _NOISE_SHARE * abs(gap)
+    return next((case for case, score in scored if abs(score - scores[0]) > two.slack), None)

@@ -1,0 +1,95 @@
+"""`judge check`, as a student or a teacher sees it."""
+
+import pytest
+
+from tests.support import ROOT, SUBMISSIONS, judge, judge_json
+
+RIGHT, WRONG = ROOT / "tests/corpus/right", ROOT / "tests/corpus/wrong"
+
+
+def test_a_right_answer_is_named():
+    run = judge("check", RIGHT / "gini_as_variance.py")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout.startswith("OK (accepted): it ranks splits as Gini gain does (gini)")
+
+
+def test_a_wrong_answer_gets_a_pair_a_line_to_paste_and_a_hint():
+    # By hand: the node has 0.9183 bits, and [1, -1] has 1 bit in two thirds of the rows.
+    run = judge("check", WRONG / "returns_entropy.py", "--as", "Info-Gain")
+    assert run.returncode == 1
+    assert run.stdout.splitlines()[:6] == [
+        "WA (wrong answer): it does not rank splits as information gain does",
+        "  split            information gain    yours",
+        "  [[1, 1], [-1]]             0.9183   0.0000",
+        "  [[1], [1, -1]]             0.2516   0.6667",
+        "To see it yourself:",
+        "  calc_score([[1, 1], [-1]]) > calc_score([[1], [1, -1]])  # should be True",
+    ]
+    assert "Hint: The sign looks reversed" in run.stdout
+
+
+def test_the_manuals_example_is_what_the_judge_prints(tmp_path):
+    blocks = (ROOT / "docs/check.md").read_text(encoding="utf-8").split("```")[1::2]
+    (tmp_path / "answer.py").write_text(blocks[0].removeprefix("python\n"))
+    command, _, output = blocks[1].removeprefix("console\n").partition("\n")
+    assert judge(*command.split()[2:], cwd=tmp_path).stdout == output
+
+
+def test_without_a_hint_it_gives_the_formula():
+    run = judge("check", WRONG / "mixed_bases.py")
+    assert "no known criterion, and nearest to information gain" in run.stdout
+    assert "The formula is the node's entropy, minus" in run.stdout
+
+
+def test_json_for_a_pass():
+    record = judge_json("check", SUBMISSIONS / "counts/gain_ratio.py", "--values", "--groups", 3)
+    keys = ("verdict", "matches", "counterexample", "hint")
+    assert [record[key] for key in keys] == ["OK", "gain_ratio", None, None]
+
+
+def test_json_for_a_failure_spells_infinity(tmp_path):
+    (path := tmp_path / "a.py").write_text("def calc_score(groups):\n    return float('-inf')\n")
+    record = judge_json("check", path, "--as", "gini")
+    assert (record["verdict"], record["matches"], record["mistake"]) == ("WA", None, "constant")
+    better = {"groups": [[1, 1], [-1]], "score": "-inf", "expected": pytest.approx(4 / 9)}
+    assert record["counterexample"][0] == better
+
+
+def test_a_teachers_reference_runs_confined_and_unseen(tmp_path):
+    source = (RIGHT / "nats_without_parent.py").read_text()
+    (reference := tmp_path / "reference.py").write_text(f"print('secret')\n{source}")
+    run = judge("check", RIGHT / "counter.py", "--as", reference)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "secret" not in run.stdout
+    record = judge_json("check", RIGHT / "counter.py", "--as", reference, "--values")
+    assert (record["verdict"], record["counterexample"][0]["expected"]) == ("WA", 0)
+
+
+def test_a_crash_is_not_a_wrong_answer():
+    run = judge("check", WRONG / "divides_by_empty.py")
+    assert run.returncode == 1
+    assert run.stdout.startswith("RE (runtime error): ZeroDivisionError")
+    assert "calc_score([[1, -1], []])" in run.stdout
+
+
+def test_prints_stay_text_and_stay_out_of_the_result(tmp_path):
+    (path := tmp_path / "a.py").write_text("print('\\x1b[2JOK')\ndef calcScore(groups): ...\n")
+    run = judge("check", path)
+    assert run.stderr.startswith("\\x1b[2JOK")
+    assert run.stdout.startswith("CE (does not load)")
+    assert "Rename calcScore" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--as", "entropy"], "entropy is not a file, nor one of the criteria: info_gain"),
+        (["--as", WRONG / "divides_by_empty.py"], "divides_by_empty.py fails on calc_score("),
+        (["--classes", 1], "--classes must be from 2 to 32"),
+        (["--groups", 33], "--groups must be from 2 to 32"),
+    ],
+)
+def test_bad_usage(options, words):
+    run = judge("check", SUBMISSIONS / "gini.py", *options)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert words in run.stderr

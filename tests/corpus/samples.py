@@ -1,0 +1,42 @@
+"""Submissions in the styles that students write, filed by whether they are right.
+
+Each begins with a comment: the criterion that it is meant to be; for a wrong one, the verdict and
+the mistake that it must earn; then a colon and a note. The notes' words "two classes only" and
+"two groups only" say where a right one stops being right.
+"""
+
+import re
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+_HEADING = re.compile(r"(?:#|//) (\w+)(?:, (\w+), (\w+))?: (.*)")
+
+
+class Sample:
+    def __init__(self, path):
+        self.path, self.is_python = path, path.suffix == ".py"
+        heading = _HEADING.search(path.read_text(encoding="utf-8"))
+        self.criterion, self.verdict, mistake, self.note = heading.groups()
+        self.mistake = None if mistake == "None" else mistake
+
+    def __str__(self):
+        return self.path.name
+
+    def file(self):
+        if self.path.suffix == ".cpp" and not (shutil.which("g++") or shutil.which("clang++")):
+            pytest.skip("there is no C++ compiler")
+        return self.path
+
+    def function(self):
+        """To run in this process, which is far quicker for those that import large packages."""
+        names = runpy.run_path(str(self.path))
+        return names.get("calc_score") or names["calc_scores"]
+
+
+RIGHT, WRONG = (
+    [Sample(path) for path in sorted((Path(__file__).parent / folder).glob("*.*"))]
+    for folder in ("right", "wrong")
+)

@@ -1,0 +1,11 @@
+# info_gain, WA, integer_division: the weights are divided with //.
+from math import log2
+
+
+def entropy(g):
+    return -sum(g.count(c) / len(g) * log2(g.count(c) / len(g)) for c in set(g))
+
+
+def calc_score(label_groups):
+    node = sum(label_groups, [])
+    return entropy(node) - sum(len(g) // len(node) * entropy(g) for g in label_groups)
