@@ -6,7 +6,7 @@ import numpy as np
 
 from judge.data.dataset import Dataset
 from judge.harness.candidates import Candidates
-from judge.harness.divide import divide
+from judge.harness.divide import Division
 from judge.harness.folds import make_folds
 from judge.harness.node import Rows, Split
 from judge.harness.plan import Plan
@@ -47,11 +47,12 @@ def explain_root(
         splits = candidates.firsts[attribute] + np.arange(candidates.split_counts[attribute])
         tied = splits[scores[splits] == scores[splits].max()]
         discrete = dataset.attributes[attribute].discrete
-        thresholds = [None] if discrete else candidates.thresholds(tied).tolist()
+        thresholds = [None] if discrete else candidates.describe(tied).thresholds.tolist()
         chosen, threshold = False, thresholds[0]
         if grown and grown.attribute == attribute and grown.threshold in thresholds:
             chosen, threshold = True, grown.threshold
-        [children] = divide(search.table, [(root, Split(threshold or 0.0, attribute, 0, True))])
+        split = Split(threshold or 0.0, attribute, draw=0, makes_progress=True)
+        children = Division(search.table, [root], [split]).children(0)
         groups, score = [child.counts for child in children], float(scores[tied[0]])
         found.append(BestSplit(attribute, threshold, score, groups, len(tied) - 1, chosen))
     return sorted(found, key=lambda split: (-split.score, not split.chosen))

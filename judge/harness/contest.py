@@ -12,6 +12,8 @@ from judge.harness.rand import Rand
 
 Scores = NDArray[np.float64]
 
+_ATTRIBUTE, _MAKES_PROGRESS = attrgetter("attribute"), attrgetter("makes_progress")
+
 
 def choose(contest: Contest, rand: Rand) -> Split:
     """Break ties: first among each attribute's thresholds, then among the attributes.
@@ -22,9 +24,9 @@ def choose(contest: Contest, rand: Rand) -> Split:
     if len(contest.winners) == 1:
         return contest.winners[0]
     finalists = []
-    for _, group in groupby(contest.winners, attrgetter("attribute")):
-        tied = list(group)[::-1]
-        finalists.append(tied[draws[tied[0].draw] % len(tied)])
+    for _, group in groupby(contest.winners, _ATTRIBUTE):
+        tied = list(group)
+        finalists.append(tied[-1 - draws[tied[0].draw] % len(tied)])
     finalists.sort(reverse=True)  # By threshold, then by attribute.
     return finalists[draws[-1] % len(finalists)]
 
@@ -33,20 +35,18 @@ def hold_contests(candidates: Candidates, scores: Scores) -> list[Contest | None
     """Find each node's best splits. A node that cannot be divided has no contest."""
     divisible = candidates.divisible.tolist()
     contests = _best_of(candidates, scores, candidates.split_counts)
-    stalled = [
-        node
+    stalled = {
+        node: contest
         for node, contest in enumerate(contests)
-        if divisible[node] and not any(split.makes_progress for split in contest.winners)
-    ]
+        if divisible[node] and not any(map(_MAKES_PROGRESS, contest.winners))
+    }
     if stalled:
-        _add_fallbacks(candidates, scores, {node: contests[node] for node in stalled})
+        _add_fallbacks(candidates, scores, stalled)
     return [contest if can else None for contest, can in zip(contests, divisible, strict=True)]
 
 
 def _add_fallbacks(candidates: Candidates, scores: Scores, stalled: dict[int, Contest]) -> None:
-    splits = np.arange(len(scores))
-    attributes, nodes = candidates.locate(splits)
-    useful = candidates.make_progress(splits)
+    attributes, nodes, _, useful = candidates.describe(np.arange(len(scores)))
     segments = attributes * len(candidates.sizes) + nodes
     useful_counts = np.bincount(segments[useful], minlength=len(candidates.split_counts))
     fallbacks = _best_of(candidates, np.where(useful, scores, np.nan), useful_counts)
@@ -69,12 +69,12 @@ def _best_of(
     winners = (scores == bests.repeat(candidates.split_counts)).nonzero()[0]
 
     draws = ((entrant_counts > 0).reshape(-1, node_count) & table.continuous[:, None]).cumsum(0)
-    attributes, nodes = candidates.locate(winners)
+    attributes, nodes, thresholds, progress = candidates.describe(winners)
     splits = zip(
-        candidates.thresholds(winners).tolist(),
+        thresholds.tolist(),
         attributes.tolist(),
         (draws[attributes, nodes] * table.continuous[attributes] - 1).tolist(),
-        candidates.make_progress(winners).tolist(),
+        progress.tolist(),
         strict=True,
     )
     contests = [Contest([], *pair) for pair in zip(best.tolist(), draws[-1].tolist(), strict=True)]

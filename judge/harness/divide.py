@@ -1,7 +1,6 @@
 """Sending nodes' rows to their children."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,35 +8,55 @@ from judge.harness.node import Node, Split
 from judge.harness.ranks import RankedTable
 
 
-def divide(table: RankedTable, choices: Sequence[tuple[Node, Split]]) -> list[list[Node]]:
-    """The children of each node under its split. Rows keep their order."""
-    sizes = np.array([len(node.rows) for node, _ in choices])
-    rows = np.concatenate([node.rows for node, _ in choices])
-    attributes = np.array([split.attribute for _, split in choices])
-    thresholds = np.array([split.threshold for _, split in choices]).repeat(sizes)
-    widths = np.where(table.continuous[attributes], 2, table.group_counts[attributes])
-    ends = widths.cumsum()
+class Division:
+    """Some nodes, each divided by one split. Rows keep their order.
 
-    attribute_of = attributes.repeat(sizes)
-    values = table.columns[attribute_of, rows]
-    # Written as "not below", which sends a gap second.
-    groups = np.where(table.continuous[attribute_of], ~(values < thresholds), values)
-    child_of = groups.astype(np.intp) + (ends - widths).repeat(sizes)
+    All the children are numbered in one sequence. Most are pure, or lie under a split that then
+    loses a tie, so a child becomes a `Node` only when it is asked for.
+    """
 
-    cells = child_of * table.class_count + table.labels[rows]
-    counts = np.bincount(cells, minlength=ends[-1] * table.class_count).reshape(ends[-1], -1)
-    # numpy's stable sort is a radix sort for narrow integers.
-    rows = rows[child_of.astype(np.min_scalar_type(ends[-1])).argsort(kind="stable")]
-    edges = pairwise([0, *counts.sum(axis=1).cumsum().tolist()])
-    children = zip([rows[low:high] for low, high in edges], counts.tolist(), strict=True)
+    def __init__(self, table: RankedTable, nodes: Sequence[Node], splits: Sequence[Split]) -> None:
+        self._table, self._splits = table, splits
+        self._lineages = [(node.unused, node.depth + 1) for node in nodes]
+        self.made: dict[int, Node] = {}
 
-    families = []
-    for (node, split), width in zip(choices, widths.tolist(), strict=True):
-        unused = _without(table, node.unused, split.attribute) if split.discrete else node.unused
-        families.append([Node(*next(children), unused, node.depth + 1) for _ in range(width)])
-    return families
+        row_sets = [node.rows for node in nodes]
+        rows = np.concatenate(row_sets)
+        owners = np.arange(len(nodes)).repeat(list(map(len, row_sets)))
+        thresholds, attributes, *_ = map(np.array, zip(*splits, strict=True))
+        values = table.columns[attributes[owners], rows]
+        groups = ~(values < thresholds[owners])  # Written as "not below", which sends a gap second.
+        self._widths = table.split_widths[attributes]
+        ends = self._widths.cumsum()
+        children = (ends - self._widths)[owners]
+        children += np.where(table.continuous[attributes][owners], groups, values).astype(np.intp)
 
+        self._firsts = [0, *ends.tolist()]
+        cells = children * table.class_count + table.labels[rows]
+        counts = np.bincount(cells, minlength=self._firsts[-1] * table.class_count)
+        self._counts = counts.reshape(-1, table.class_count)
+        self._sizes = np.bincount(children, minlength=self._firsts[-1])
+        self._edges = [0, *self._sizes.cumsum().tolist()]
+        # numpy's stable sort is a radix sort for narrow integers.
+        narrow = children.astype(np.min_scalar_type(self._firsts[-1]))
+        self._rows = rows[narrow.argsort(kind="stable")]
 
-def _without(table: RankedTable, unused: bytes, attribute: int) -> bytes:
-    place = int(table.discrete.searchsorted(attribute))
-    return unused[:place] + b"\0" + unused[place + 1 :]
+    def children(self, owner: int) -> list[Node]:
+        """Those of the node at this index."""
+        numbers = range(self._firsts[owner], self._firsts[owner + 1])
+        return [self.made.get(number) or self._child(owner, number) for number in numbers]
+
+    def impure_children(self) -> Iterator[tuple[int, int, Node]]:
+        """Each with its owner's index and its own number."""
+        numbers = np.flatnonzero(self._counts.max(axis=1) < self._sizes)
+        owners = np.arange(len(self._widths)).repeat(self._widths)[numbers]
+        for owner, number in zip(owners.tolist(), numbers.tolist(), strict=True):
+            yield owner, number, self._child(owner, number)
+
+    def _child(self, owner: int, number: int) -> Node:
+        unused, depth = self._lineages[owner]
+        if self._splits[owner].discrete:
+            place = self._table.discrete_places[self._splits[owner].attribute]
+            unused = unused[:place] + b"\0" + unused[place + 1 :]
+        rows = self._rows[self._edges[number] : self._edges[number + 1]]
+        return Node(rows, self._counts[number].tolist(), unused, depth)

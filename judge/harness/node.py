@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from judge.harness.divide import Division
 
 Rows = NDArray[np.intp]
 
@@ -54,5 +57,5 @@ class Node:
     """None for a scored node that no split can divide."""
     chance: float = 1.0
     """Roughly how likely the tree is to reach a node that is scored ahead of time."""
-    children: dict[Split, list[Node]] | None = None
-    """The children under winning splits, where they were worked out ahead of time."""
+    ahead: tuple[Division, list[Split], int] | None = None
+    """Where it was divided ahead of time: by which splits, and the first one's index there."""

@@ -22,6 +22,11 @@ class RankedTable:
         self.group_counts = np.array([len(a.values) for a in dataset.attributes], dtype=np.int32)
         self.continuous = self.group_counts == 0
         self.discrete = np.flatnonzero(self.group_counts)
+        self.discrete_places = {int(index): place for place, index in enumerate(self.discrete)}
+        self.split_widths = np.where(self.continuous, 2, self.group_counts)
+        self.attribute_count = len(dataset.attributes)
+        self.group_cells = int(self.group_counts.sum()) * self.class_count
+        """How many counts a node's discrete splits hold, however few rows it has."""
 
         order = self.columns.argsort(axis=1)
         values = np.take_along_axis(self.columns, order, axis=1)

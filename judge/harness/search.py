@@ -1,6 +1,6 @@
 """The split search: ask a scorer about nodes, one at a time or ahead of the tree builder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -8,17 +8,12 @@ import numpy as np
 from judge.data.dataset import Dataset
 from judge.harness.candidates import Candidates
 from judge.harness.contest import Scores, hold_contests
-from judge.harness.divide import divide
+from judge.harness.divide import Division
+from judge.harness.lookahead import batches, likely_children
 from judge.harness.node import Contest, Node, Rows, Split
 from judge.harness.plan import Plan
 from judge.harness.ranks import RankedTable
-from judge.harness.stall import lost_by_rounding
 from judge.sweep import Splits
-
-# Work is measured in cells: one row of one attribute.
-BATCH_CELLS = 1 << 18
-ROUND_TRIP_CELLS = 10_000
-NODE_CELLS = 300
 
 
 class Scorer(Protocol):
@@ -43,7 +38,6 @@ class Search:
         self.scorer = scorer
         self.plan = plan
         self.look_ahead = look_ahead and scorer.reads_counts
-        self._group_cells = int(self.table.group_counts.sum()) * self.table.class_count
 
     def root(self, rows: Rows) -> Node:
         counts = np.bincount(self.table.labels[rows], minlength=self.table.class_count)
@@ -55,15 +49,17 @@ class Search:
             node.chance = 1.0
             level = [node]
             while level:
-                for batch in self._batches(level):
+                for batch in batches(self.table, level):
                     self._score(batch)
-                level = self._likely_children(level) if self.look_ahead else []
+                children = likely_children(self.table, level) if self.look_ahead else []
+                level = list(filter(self._may_split, children))
         return node.contest
 
     def children(self, node: Node, split: Split) -> list[Node]:
-        if node.children and split in node.children:
-            return node.children[split]
-        [children] = divide(self.table, [(node, split)])
+        if node.ahead and split.makes_progress:
+            division, splits, first = node.ahead
+            return division.children(first + splits.index(split))
+        children = Division(self.table, [node], [split]).children(0)
         if split.makes_progress:
             return children
         return [node if len(child.rows) else child for child in children]
@@ -84,53 +80,3 @@ class Search:
                 node.contest = contest
         for node in nodes:
             node.scored = True
-
-    def _cells(self, node: Node) -> int:
-        return len(node.rows) * len(self.table.ranks) + self._group_cells
-
-    def _batches(self, nodes: Sequence[Node]) -> Iterator[Sequence[Node]]:
-        start = cells = 0
-        for end, node in enumerate(nodes, start=1):
-            cells += self._cells(node)
-            if cells >= BATCH_CELLS or end == len(nodes):
-                yield nodes[start:end]
-                start, cells = end, 0
-
-    def _likely_children(self, level: Sequence[Node]) -> list[Node]:
-        """The children worth scoring now, although a tie may yet send the tree another way."""
-        choices, chances = [], []
-        for node in level:
-            splits = _possible_choices(node)
-            if len(splits) * len(node.rows) <= max(4 * len(node.rows), ROUND_TRIP_CELLS // 10):
-                node.children = {}
-                for split in splits:
-                    choices.append((node, split))
-                    chances.append(node.chance / len(splits))
-        if not choices:
-            return []
-
-        distinct: dict[tuple[bytes, bytes], Node] = {}  # Tied splits often divide the rows alike.
-        families = divide(self.table, choices)
-        for (node, split), chance, family in zip(choices, chances, families, strict=True):
-            assert node.children is not None
-            node.children[split] = family
-            for place, child in enumerate(family):
-                if self._may_split(child):
-                    twin = distinct.setdefault((child.rows.tobytes(), child.unused), child)
-                    twin.chance = chance if twin is child else twin.chance + chance
-                    family[place] = twin
-        return [child for child in distinct.values() if self._worth_a_guess(child)]
-
-    def _worth_a_guess(self, node: Node) -> bool:
-        """Whether the round trip that it may save outweighs the work that it may waste."""
-        waste = (1 - node.chance) * (self._cells(node) + NODE_CELLS)
-        return node.chance * ROUND_TRIP_CELLS >= waste
-
-
-def _possible_choices(node: Node) -> list[Split]:
-    if node.contest is None:
-        return []
-    contest = node.contest
-    if contest.fallback and lost_by_rounding(contest):
-        contest = contest.fallback
-    return [split for split in contest.winners if split.makes_progress]
