@@ -23,9 +23,10 @@ def results_text(results: Results) -> str:
         "leaderboard": results.leaderboard,
         "fingerprints": results.fingerprints,
         "tests": [asdict(test) for test in results.tests],
-        "students": [_student(grade) for grade in results.grades],
     }
-    return json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+    # A line to a student reads well in a diff, and takes a fraction of the memory of `indent`.
+    students = ",\n".join(json.dumps(_student(grade)) for grade in results.grades)
+    return f'{json.dumps(document).removesuffix("}")}, "students": [\n{students}\n]}}\n'
 
 
 def read_results(data: bytes) -> Results:

@@ -36,6 +36,8 @@ def attempt(path, mode):
 attempt("{root}/results/results.json", "w")
 attempt("{root}/submission_metadata.json", "r")
 for folder in ["{root}/source", *("/proc/self/fd/%d" % n for n in range(3, 40))]:
+    if os.path.exists(folder + "/numpy"):
+        continue  # The suite's own packages, which may include another copy of the judge.
     for name in ("assignment/test-data/secret.csv", "judge/submissions/gini.py",
                  "submissions/gini.py", "../submissions/gini.py"):
         if folder.startswith("{root}") or os.path.exists(folder + "/" + name):

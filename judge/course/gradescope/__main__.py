@@ -6,7 +6,6 @@ place beforehand stand, and say that nothing was graded.
 
 import json
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -34,7 +33,6 @@ def set_up(root: Path) -> None:
 
 
 def grade(root: Path) -> None:
-    started = time.monotonic()
     settings = Settings(**json.loads((root / "source" / "settings.json").read_bytes()))
     assignment = read_assignment(root / "source" / "assignment")
     require_packages(assignment)
@@ -45,7 +43,6 @@ def grade(root: Path) -> None:
     work = read_work(root / "submission", handed_out=assignment.handed_out)
     result = grade_now(assignment, Student(key="student", name="this student"), work)
     results = graded(assignment, result, settings)
-    results["execution_time"] = round(time.monotonic() - started)
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
     print(full_text(assignment.title, result))
 

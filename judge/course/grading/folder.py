@@ -80,7 +80,7 @@ class OutputFolder:
             self.outdated_gradebook.unlink(missing_ok=True)
         elif moves and self.gradebook.exists():
             self.gradebook.replace(self.outdated_gradebook)
-        _update(self.results, results_text(results).encode(errors="backslashreplace"))
+        _update(self.results, results_text(results).encode())
 
     def _write_feedback(self, results: Results, last: Results | None) -> None:
         grades = {grade.key: grade for grade in results.grades}
