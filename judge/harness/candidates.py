@@ -90,7 +90,7 @@ class Candidates:
         largest = int(self.offsets[-1]) + table.gap_rank + 1 << bits
         dtype: type[np.signedinteger] = np.int32 if largest < 1 << 31 else np.int64
 
-        keys = table.ranks.take(rows, axis=1).astype(dtype, copy=False)
+        keys = table.ranks.take(rows, axis=1, mode="wrap").astype(dtype, copy=False)
         keys <<= bits
         keys += ((self.offsets << bits) + carried).astype(dtype)
         keys.sort(axis=1)

@@ -22,24 +22,26 @@ class Division:
 
         row_sets = [node.rows for node in nodes]
         rows = np.concatenate(row_sets)
-        owners = np.arange(len(nodes)).repeat(list(map(len, row_sets)))
-        thresholds, attributes, *_ = map(np.array, zip(*splits, strict=True))
-        values = table.columns[attributes[owners], rows]
-        groups = ~(values < thresholds[owners])  # Written as "not below", which sends a gap second.
+        sizes = np.array(list(map(len, row_sets)))
+        attributes = np.array([split.attribute for split in splits])
+        thresholds = np.array([split.threshold for split in splits]).repeat(sizes)
+        values = table.columns.take((attributes * len(table.labels)).repeat(sizes) + rows)
+        groups = ~(values < thresholds)  # Written as "not below", which sends a gap second.
+        if not (continuous := table.continuous[attributes]).all():
+            groups = np.where(continuous.repeat(sizes), groups, values).astype(np.intp)
         self._widths = table.split_widths[attributes]
         ends = self._widths.cumsum()
-        children = (ends - self._widths)[owners]
-        children += np.where(table.continuous[attributes][owners], groups, values).astype(np.intp)
+        children = (ends - self._widths).repeat(sizes) + groups
 
         self._firsts = [0, *ends.tolist()]
-        cells = children * table.class_count + table.labels[rows]
+        cells = children * table.class_count + table.labels.take(rows)
         counts = np.bincount(cells, minlength=self._firsts[-1] * table.class_count)
         self._counts = counts.reshape(-1, table.class_count)
-        self._sizes = np.bincount(children, minlength=self._firsts[-1])
+        self._sizes = self._counts.sum(axis=1)
         self._edges = [0, *self._sizes.cumsum().tolist()]
         # numpy's stable sort is a radix sort for narrow integers.
         narrow = children.astype(np.min_scalar_type(self._firsts[-1]))
-        self._rows = rows[narrow.argsort(kind="stable")]
+        self._rows = rows.take(narrow.argsort(kind="stable"))
 
     def children(self, owner: int) -> list[Node]:
         """Those of the node at this index."""

@@ -11,11 +11,12 @@ import numpy as np
 
 
 def calc_scores(counts: np.ndarray) -> np.ndarray:
-    group_sizes, totals = counts.sum(axis=2), counts.sum(axis=1)
-    sizes = totals.sum(axis=1)
-    f = n_log_n(1 << int(sizes.max()).bit_length())
-    before = f[sizes] - f[totals].sum(axis=1)
-    after = (f[group_sizes] - f[counts].sum(axis=2)).sum(axis=1)
+    counts = counts.T  # Classes, groups, splits: the order in memory, which `take` is quick in.
+    group_sizes, totals = counts.sum(axis=0), counts.sum(axis=1)
+    sizes = totals.sum(axis=0)
+    f = n_log_n(1 << int(sizes.max()).bit_length()).take
+    before = f(sizes) - f(totals).sum(axis=0)
+    after = (f(group_sizes) - f(counts).sum(axis=0)).sum(axis=0)
     return (before - after) / sizes
 
 
