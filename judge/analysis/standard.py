@@ -7,7 +7,7 @@ import numpy as np
 from judge.analysis.criteria import CRITERIA, TOLERANCE
 from judge.analysis.probes import Mask, Pairs, Probes
 from judge.harness.contest import Scores
-from judge.harness.stall import ROUNDING_TOLERANCE
+from judge.harness.stall import within_rounding
 
 _FLOAT_NOISE = 1e-9
 _ROUNDED_GAIN_ERROR_BITS = 5e-4
@@ -81,8 +81,5 @@ def impurity(name: str, counts: np.ndarray) -> Scores:
 
 
 def _stalls(real: Scores, one_sided: Scores) -> Mask:
-    """Whether a node with only these two splits earns `NO_SPLIT`: see `judge.harness.stall`."""
-    allowed = (ROUNDING_TOLERANCE + _FLOAT_NOISE) * np.maximum(1, abs(one_sided))
-    with np.errstate(all="ignore"):
-        rescued = np.isfinite(one_sided) & (one_sided - real <= allowed)
-    return (one_sided > real) & ~rescued
+    """Whether a node with only these two splits earns `NO_SPLIT`."""
+    return (one_sided > real) & ~within_rounding(real, one_sided)

@@ -1,6 +1,7 @@
 """What to do when the best split leaves all rows together, where the original never returns."""
 
-from math import isfinite
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from judge.harness.node import Contest
 from judge.verdicts import Failure, Verdict
@@ -44,9 +45,12 @@ class StallWatch:
 
 
 def lost_by_rounding(contest: Contest) -> bool:
-    best = contest.best_score
-    return (
-        contest.fallback is not None
-        and isfinite(best)
-        and best - contest.fallback.best_score <= ROUNDING_TOLERANCE * max(1, abs(best))
-    )
+    fallback = contest.fallback
+    return fallback is not None and bool(within_rounding(fallback.best_score, contest.best_score))
+
+
+def within_rounding(scores: ArrayLike, best: ArrayLike) -> NDArray[np.bool_]:
+    # Scores rounded to four places differ by a hair over 1e-4.
+    allowed = (ROUNDING_TOLERANCE + 1e-9) * np.maximum(1, np.abs(best))
+    with np.errstate(all="ignore"):
+        return np.asarray(np.isfinite(best) & (np.subtract(best, scores) <= allowed))
