@@ -3,6 +3,7 @@
 import click
 
 from judge.cli.dataset_options import read_options
+from judge.cli.output import show
 from judge.data.catalog import BUNDLED
 from judge.data.load import load_dataset
 from judge.data.options import DEFAULT_OPTIONS, ReadOptions
@@ -18,8 +19,8 @@ def command(source: str | None, reading: ReadOptions) -> None:
     FILE is a path, a bundled name, or - for standard input.
     """
     if source is not None:
-        click.echo(describe_dataset(load_dataset(source, reading)))
+        show(describe_dataset(load_dataset(source, reading)))
     elif reading != DEFAULT_OPTIONS:
         raise click.UsageError("These options say how to read a FILE, so name one.")
     else:
-        click.echo(list_bundled([(entry, load_dataset(name)) for name, entry in BUNDLED.items()]))
+        show(list_bundled([(entry, load_dataset(name)) for name, entry in BUNDLED.items()]))

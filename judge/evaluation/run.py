@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import numpy as np
 
+from judge.data.cells import plural
 from judge.data.dataset import Dataset
 from judge.errors import InputError, JudgeError
 from judge.evaluation.progress import Progress
@@ -130,6 +131,6 @@ class Run:
         result.trees = [fold.tree for fold in folds]
         if rescues := sum(fold.rescues for fold in folds):
             result.notes.append(
-                f"at {rescues} node{'s' * (rescues > 1)}, a split with an empty group won by no "
+                f"at {plural(rescues, 'node')}, a split with an empty group won by no "
                 "more than rounding, and the best real split was taken instead"
             )

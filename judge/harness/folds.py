@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from judge.data.cells import plural
 from judge.data.dataset import Dataset
 from judge.errors import InputError
 from judge.harness.node import Rows
@@ -33,7 +34,7 @@ def make_folds(dataset: Dataset, plan: Plan, rand: Rand) -> list[Fold]:
         largest = int(np.bincount(dataset.labels).max())
         raise InputError(
             f"{plan.folds} folds would leave one empty: the largest class of {dataset.name} has "
-            f"{largest} row{'s' * (largest != 1)}. Lower --folds, or use --holdout"
+            f"{plural(largest, 'row')}. Lower --folds, or use --holdout"
         )
     return [Fold(np.concatenate(parts[:i] + parts[i + 1 :]), part) for i, part in enumerate(parts)]
 

@@ -10,8 +10,8 @@ from judge.analysis.significance import LEVEL
 from judge.analysis.standings import Score, Standing
 from judge.data.cells import plural
 from judge.harness.plan import Plan
-from judge.report.dataset import _align
 from judge.report.evaluation import failure_text
+from judge.report.terminal import align
 
 JSON_FORMAT = 1
 HEADINGS = ("Mean", "SD", "Standing", "Gap", "p", "Training", "Leaves", "Depth", "CPU s")
@@ -25,7 +25,7 @@ def comparison_text(comparison: Comparison) -> str:
         rows = [(row.name, *cells(row)) for row in table.standings]
         parts += [
             f"{table.dataset.name}: {scheme(comparison, table)}",
-            _align([("Method", *HEADINGS), *rows], "<" + _SIDES),
+            align([("Method", *HEADINGS), *rows], "<" + _SIDES),
         ]
         parts += [f"{about}:\n{indent(text, '  ')}" for about, text in failures(comparison, table)]
         parts.append("\n".join(f"Note: {note}" for note in notes(table)))

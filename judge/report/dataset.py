@@ -1,6 +1,5 @@
 """How a dataset was read, and which datasets are bundled, as text."""
 
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from judge.data.catalog import LICENCE, Bundled
 from judge.data.cells import GAP, plural, spell
 from judge.data.dataset import Attribute, Dataset
-from judge.report.terminal import plain
+from judge.report.terminal import align, plain
 
 _MOST_VALUES = 8
 _LONGEST_VALUE = 24
@@ -31,8 +30,8 @@ def describe_dataset(dataset: Dataset) -> str:
     parts = [
         f"{dataset.name}: {plural(len(dataset), 'row')}{tested}, "
         f"{plural(len(dataset.attributes), 'attribute')}",
-        _align([("Column", "Type", "Gaps", "Values"), *columns], "<<><"),
-        _align([("Class", "Label", "Rows", "Share"), *classes], "<>>>"),
+        align([("Column", "Type", "Gaps", "Values"), *columns], "<<><"),
+        align([("Class", "Label", "Rows", "Share"), *classes], "<>>>"),
         f"Majority rate: {_majority_rate(dataset)} ({dataset.classes[counts.index(max(counts))]})",
         "\n".join(f"Note: {note}" for note in dataset.notes),
     ]
@@ -54,10 +53,10 @@ def list_bundled(sets: Sequence[tuple[Bundled, Dataset]]) -> str:
     credits = [(f"  {entry.name}", entry.creators) for entry, _ in sets]
     return "\n\n".join(
         [
-            _align(
+            align(
                 [("Name", "Rows", "Attributes", "Classes", "Majority", "Title"), *rows], "<>>>><"
             ),
-            f"All are {LICENCE}. Their creators:\n{_align(credits, '<<')}",
+            f"All are {LICENCE}. Their creators:\n{align(credits, '<<')}",
             "`judge datasets NAME` or `judge datasets FILE` shows a dataset's columns.",
         ]
     )
@@ -92,19 +91,3 @@ def _some(values: Sequence[str], separator: str) -> str:
     if len(values) <= _MOST_VALUES:
         return separator.join(short)
     return f"{separator.join(short[:3])}{separator}… ({len(values):,} values)"
-
-
-def _align(rows: Sequence[Sequence[str]], sides: str) -> str:
-    """Rows as columns, each flush left (`<`) or right (`>`)."""
-    rows = [[plain(" ".join(cell.splitlines())) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-
-    def pad(cell: str, side: str, width: int) -> str:
-        space = " " * (width - _width(cell))
-        return cell + space if side == "<" else space + cell
-
-    return "\n".join("  ".join(map(pad, row, sides, widths)).rstrip() for row in rows)
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

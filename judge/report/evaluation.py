@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import Any, Protocol
 
 from judge.evaluation.result import Evaluation
+from judge.report.terminal import align
 from judge.verdicts import Verdict
 
 JSON_FORMAT = 1
@@ -57,15 +58,15 @@ def summary_line(result: Evaluation) -> str:
 
 def details_text(result: Evaluation) -> str:
     """Training precision and the confusion matrix of a result that has a score."""
-    names = [" ".join(name.split())[:20] for name in result.classes]
+    names = [name[:20] for name in result.classes]
     table = [["true \\ predicted", *names]]
     table += [[name, *map(str, row)] for name, row in zip(names, result.confusion, strict=True)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = [
         f"training precision: {result.training_precision:.2f}",
         f"test rows in a branch that no training row took: {result.untrained_branch_rows}",
+        align(table, ">" * len(table)),
     ]
-    return "\n".join(lines + ["  ".join(map(str.rjust, row, widths)) for row in table])
+    return "\n".join(lines)
 
 
 def as_json(result: Evaluation) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from itertools import accumulate
 from judge.data.cells import plural
 from judge.data.dataset import Dataset
 from judge.harness.tree import Tree
-from judge.report.dataset import _width
 from judge.report.html import render
+from judge.report.terminal import width_of
 from judge.report.tree_outline import Branch, Part, levels_within, outline
 from judge.report.tree_words import Words, one_line
 
@@ -132,4 +132,4 @@ def _box(branch: Branch, words: Words) -> Box:
 
 
 def _pixels(text: str) -> int:
-    return round(_CHARACTER * _width(text))
+    return round(_CHARACTER * width_of(text))

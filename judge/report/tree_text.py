@@ -6,7 +6,7 @@ from judge.analysis.explain import BestSplit
 from judge.data.cells import plural
 from judge.data.dataset import Dataset
 from judge.harness.tree import Tree, depths
-from judge.report.dataset import _align
+from judge.report.terminal import align
 from judge.report.tree_outline import Branch, outline
 from judge.report.tree_words import Words, some
 
@@ -46,7 +46,7 @@ def explanation_text(splits: Sequence[BestSplit], dataset: Dataset) -> str:
     legend = f"Classes are in the order {some(words.classes)}."
     if any(split.chosen for split in splits):
         legend = f"* is the tree's root. {legend}"
-    return f"Splits of the root [{words.counts(root)}]\n\n{_align(rows, '<<><<')}\n\n{legend}"
+    return f"Splits of the root [{words.counts(root)}]\n\n{align(rows, '<<><<')}\n\n{legend}"
 
 
 def _line(branch: Branch, words: Words) -> str:
