@@ -1,7 +1,7 @@
 """Running several methods on the same folds, over several seeds and on all cores."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -12,6 +12,7 @@ from judge.analysis.trial import MAJORITY, Baseline, Trial, run_trial
 from judge.data.dataset import Dataset
 from judge.errors import InputError
 from judge.evaluation.parallel import Lost, in_parallel
+from judge.evaluation.progress import Watcher
 from judge.harness.folds import make_folds
 from judge.harness.plan import Plan
 from judge.harness.rand import Rand
@@ -74,7 +75,7 @@ def compare(
     limits: Limits,
     repeats: int,
     jobs: int,
-    on_progress: Callable[[float], None] = lambda fraction: None,
+    watcher: Watcher,
 ) -> Comparison:
     """Rank the methods, and the majority class, on each dataset."""
     for dataset in datasets:
@@ -86,13 +87,15 @@ def compare(
 
     # Seeds start in order, so skipping a failed method's later ones never hides its first failure.
     wanted = (task for task in tasks if task[1:] not in failed)
-    run = partial(_run, methods, datasets, plan, limits)
+    run = partial(_run, methods, datasets, plan, limits, Watcher(on_estimate=watcher.on_estimate))
     for done, (task, result) in enumerate(in_parallel(run, wanted, jobs), start=1):
         trial = Trial(Verdict.IE, result.message) if isinstance(result, Lost) else result
         trials[task[1:]][task.seed] = trial
         if trial.verdict != Verdict.OK:
             failed.add(task[1:])
-        on_progress(done / max(done, len(tasks) - sum(repeats - len(trials[f]) for f in failed)))
+        if watcher.on_progress:
+            skipped = sum(repeats - len(trials[key]) for key in failed)
+            watcher.on_progress(done / max(done, len(tasks) - skipped))
 
     tables = []
     for d, dataset in enumerate(datasets):
@@ -107,13 +110,20 @@ def _seeds(first: int, count: int) -> list[int]:
 
 
 def _run(
-    methods: Sequence[Method], datasets: Sequence[Dataset], plan: Plan, limits: Limits, task: _Task
+    methods: Sequence[Method],
+    datasets: Sequence[Dataset],
+    plan: Plan,
+    limits: Limits,
+    watcher: Watcher,
+    task: _Task,
 ) -> Trial:
     method = methods[task.method]
     if isinstance(method, Unreadable):
         return Trial(Verdict.CE, method.message)
+    if task.seed == plan.seed:
+        return run_trial(method, datasets[task.dataset], plan, limits, watcher)
     trial = run_trial(method, datasets[task.dataset], replace(plan, seed=task.seed), limits)
-    return trial if task.seed == plan.seed else replace(trial, first_tree=None)
+    return replace(trial, first_tree=None)
 
 
 def _standing(method: Method, seeds: Sequence[int], by_seed: dict[int, Trial]) -> Standing:

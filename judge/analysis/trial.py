@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from judge.data.dataset import Dataset
 from judge.evaluation.api import run_evaluation
+from judge.evaluation.progress import Watcher
 from judge.harness.folds import make_folds
 from judge.harness.node import Rows
 from judge.harness.plan import Plan
@@ -70,10 +71,16 @@ def _fit_majority(dataset: Dataset, train: Rows, plan: Plan) -> Fitted:
 MAJORITY = Baseline("majority class", _fit_majority)
 
 
-def run_trial(method: Submission | Baseline, dataset: Dataset, plan: Plan, limits: Limits) -> Trial:
+def run_trial(
+    method: Submission | Baseline,
+    dataset: Dataset,
+    plan: Plan,
+    limits: Limits,
+    watcher: Watcher | None = None,
+) -> Trial:
     started = time.process_time()
     if isinstance(method, Submission):
-        trial = _try_submission(method, dataset, plan, limits)
+        trial = _try_submission(method, dataset, plan, limits, watcher)
     else:
         try:
             trial = _try_baseline(method, dataset, plan)
@@ -83,8 +90,10 @@ def run_trial(method: Submission | Baseline, dataset: Dataset, plan: Plan, limit
     return trial
 
 
-def _try_submission(submission: Submission, dataset: Dataset, plan: Plan, limits: Limits) -> Trial:
-    result = run_evaluation(submission, dataset, plan, limits, cores=1)
+def _try_submission(
+    submission: Submission, dataset: Dataset, plan: Plan, limits: Limits, watcher: Watcher | None
+) -> Trial:
+    result = run_evaluation(submission, dataset, plan, limits, cores=1, watcher=watcher)
     notes = [note for note in result.notes if note not in dataset.notes]
     trial = Trial(
         result.verdict, result.message, result.traceback, result.example, result.hint, notes

@@ -21,6 +21,7 @@ from judge.data.dataset import Dataset
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
 from judge.errors import InputError
+from judge.evaluation.progress import Watcher
 from judge.harness.plan import Plan
 from judge.report.compare import comparison_json, comparison_text
 from judge.runner.limits import Limits
@@ -74,7 +75,9 @@ def command(
     loaded = _load(list(dict.fromkeys(datasets or [default_dataset()])), reading)
     methods += load_baselines() if baselines else ()
     with progress_bar() as bar:
-        comparison = compare(methods, loaded, plan, limits, repeats, jobs or core_count(), bar)
+        comparison = compare(
+            methods, loaded, plan, limits, repeats, jobs or core_count(), Watcher(bar, say)
+        )
 
     if not as_json:
         show(comparison_text(comparison))

@@ -8,6 +8,7 @@ from judge.cli.output import print_json, progress_bar, say, show
 from judge.cli.run_options import json_option, limit_options, plan_options
 from judge.data.options import ReadOptions
 from judge.evaluation.api import run_evaluation
+from judge.evaluation.progress import Watcher
 from judge.harness.plan import Plan
 from judge.report import evaluation as report
 from judge.runner.limits import Limits
@@ -35,7 +36,9 @@ def command(
     SUBMISSION is a Python or C++ file, a notebook, or one student's folder with helper modules.
     """
     with progress_bar() as bar:
-        result = run_evaluation(submission, dataset, plan, limits, reading, on_progress=bar)
+        result = run_evaluation(
+            submission, dataset, plan, limits, reading, watcher=Watcher(bar, say)
+        )
 
     if result.output:
         say(result.output)

@@ -15,6 +15,7 @@ from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
 from judge.errors import InputError
 from judge.evaluation.api import run_evaluation
+from judge.evaluation.progress import Watcher
 from judge.evaluation.result import Evaluation
 from judge.harness.plan import Plan
 from judge.report.evaluation import failure_text, summary_line
@@ -50,7 +51,7 @@ def command(
     with open_runner(submission, limits) as runner:
         data = load_dataset(dataset, reading)
         with progress_bar() as bar:
-            result = run_evaluation(runner, data, plan, on_progress=bar)
+            result = run_evaluation(runner, data, plan, watcher=Watcher(bar, say))
         summary = summary_line(result) + (f", fold {fold}" if fold else "")
         for remark in filter(None, [result.output, summary]):
             say(remark)

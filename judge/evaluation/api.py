@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
 from dataclasses import fields
 from typing import Any
 
 from judge.data.options import ReadOptions
+from judge.evaluation.progress import Watcher
 from judge.evaluation.result import Evaluation
 from judge.harness.plan import DEFAULT_SEED, Plan
 from judge.runner.limits import Limits
@@ -38,7 +39,10 @@ def evaluate(
     if unknown := options.keys() - {field.name for field in fields(Plan)}:
         raise TypeError(f"evaluate() got an unexpected keyword argument {min(unknown)!r}")
     plan, limits = Plan(seed, folds, **options), Limits(time_limit, memory_limit)
-    return run_evaluation(submission, dataset, plan, limits, ReadOptions(**reading))
+    watcher = Watcher(on_estimate=lambda text: print(text, file=sys.stderr))
+    return run_evaluation(
+        submission, dataset, plan, limits, ReadOptions(**reading), watcher=watcher
+    )
 
 
 def run_evaluation(
@@ -48,13 +52,13 @@ def run_evaluation(
     limits: Limits | None = None,
     reading: ReadOptions | None = None,
     cores: int | None = None,
-    on_progress: Callable[[float], None] | None = None,
+    watcher: Watcher | None = None,
 ) -> Evaluation:
-    """`cores` bounds what a counts scorer uses. `on_progress` gets the fraction that is done."""
+    """`cores` bounds what a counts scorer uses."""
     with open_runner(submission, limits) as runner:
         runner.warm_up()  # First, so that it starts up while numpy and the dataset load.
         from judge.data.load import load_dataset
         from judge.evaluation.run import Run
 
         loaded = load_dataset(dataset, reading or ReadOptions())
-        return Run(runner, loaded, plan, cores or core_count(), on_progress).result()
+        return Run(runner, loaded, plan, cores or core_count(), watcher or Watcher()).result()

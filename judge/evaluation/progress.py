@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from judge.sweep import Splits
 
@@ -12,13 +13,22 @@ _ESTIMATE_AFTER_SECONDS = 2
 _LONG_RUN_SECONDS = 30
 
 
+class Watcher(NamedTuple):
+    """Who hears about a run. By default, nobody."""
+
+    on_progress: Callable[[float], None] | None = None
+    """Gets the fraction that is done."""
+    on_estimate: Callable[[str], None] | None = None
+    """Gets a sentence, once, if the run is going to be long."""
+
+
 class Progress:
-    def __init__(self, fold_count: int, show: Callable[[float], None] | None) -> None:
-        self._fold_count, self._show = fold_count, show
+    def __init__(self, fold_count: int, watcher: Watcher) -> None:
+        self._fold_count = fold_count
+        self._show, self._warn = watcher
         self._folds_done = 0
         self._work = self._work_before_fold = self._work_per_fold = 0.0
         self._started = time.monotonic()
-        self._estimated = False
 
     def on_scores(self, splits: Splits, count: int) -> None:
         """Follow a list scorer, whose calls cost more as the node is larger."""
@@ -33,9 +43,9 @@ class Progress:
             self._show(fraction)
         elapsed = time.monotonic() - self._started
         long_run = elapsed > max(_ESTIMATE_AFTER_SECONDS, _LONG_RUN_SECONDS * fraction)
-        if long_run and fraction and not self._estimated:
-            self._estimated = True
-            _warn_of(elapsed / fraction)
+        if self._warn and long_run and fraction:
+            self._warn(_estimate(elapsed / fraction))
+            self._warn = None
 
     def on_fold(self) -> None:
         self._folds_done += 1
@@ -45,13 +55,11 @@ class Progress:
             self._show(self._folds_done / self._fold_count)
 
 
-def _warn_of(seconds: float) -> None:
-    import logging
-
+def _estimate(seconds: float) -> str:
     units = ((2 * 86400, 86400, "days"), (2 * 3600, 3600, "hours"), (120, 60, "minutes"))
     size, unit = next(((size, unit) for least, size, unit in units if seconds > least), (1, "s"))
-    logging.getLogger("judge").warning(
-        f"This will take about {seconds / size:.0f} {unit}: calc_score is called once for every "
+    return (
+        f"This run will take about {seconds / size:.0f} {unit}: calc_score is called once for every "
         "threshold, with all the node's labels. For a large dataset, define calc_scores(counts) "
         "in its place; the judge's submissions/counts/ folder has examples."
     )

@@ -1,6 +1,6 @@
 """One run: the harness on one side, a submission's sessions on the other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from judge.data.cells import plural
 from judge.data.dataset import Dataset
 from judge.errors import InputError, JudgeError
-from judge.evaluation.progress import Progress
+from judge.evaluation.progress import Progress, Watcher
 from judge.evaluation.result import Evaluation
 from judge.harness.folds import make_folds
 from judge.harness.plan import Plan
@@ -32,10 +32,10 @@ class Run:
         dataset: Dataset,
         plan: Plan,
         cores: int,
-        on_progress: Callable[[float], None] | None,
+        watcher: Watcher,
     ) -> None:
         self._runner, self._dataset, self._plan = runner, dataset, plan
-        self._on_progress = on_progress
+        self._watcher = watcher
         self._cores = min(cores, 1 + dataset.cells.size // CELLS_PER_CORE) if runner.isolated else 1
         self._form: bytes | None = None
         self._looked_ahead = False
@@ -88,7 +88,7 @@ class Run:
                 threads = min(self._cores, len(folds)) if self._looked_ahead else 1
                 sessions += [stack.enter_context(self._runner.start()) for _ in range(threads - 1)]
 
-                progress = Progress(len(folds), self._on_progress)
+                progress = Progress(len(folds), self._watcher)
                 if not first.reads_counts:
                     first.on_scores = progress.on_scores
                 scorer: Scorer = Pool(sessions) if threads > 1 else first

@@ -1,4 +1,3 @@
-import logging
 import runpy
 
 import numpy as np
@@ -102,13 +101,11 @@ def test_a_fault_in_a_node_that_no_tree_reaches_costs_nothing():
     assert strays
 
 
-def test_a_long_run_points_to_the_counts_form(monkeypatch, caplog):
+def test_a_long_run_points_to_the_counts_form(monkeypatch, capsys):
     monkeypatch.setattr(progress, "_ESTIMATE_AFTER_SECONDS", 0)
     monkeypatch.setattr(progress, "_LONG_RUN_SECONDS", 0)
-    with caplog.at_level(logging.WARNING):
-        judge.evaluate(scorers.make("gini"), "haberman", folds=2)
-    [record] = caplog.records
-    assert "calc_scores(counts)" in record.message
+    judge.evaluate(scorers.make("gini"), "haberman", folds=2)
+    assert capsys.readouterr().err.count("calc_scores(counts)") == 1
 
 
 @needs_shared

@@ -1,6 +1,5 @@
 """Grading many hand-ins on all cores, and running nothing whose outcome is already stored."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -98,7 +97,6 @@ class Batch:
 
 
 def _attempt(assignment: Assignment, task: _Task) -> Outcomes | Lost:
-    logging.getLogger("judge").setLevel(logging.ERROR)  # Its advice on slow runs is for the author.
     try:
         return examine(assignment, task.submission, task.known)
     except Exception as error:  # No submission stops the batch.
