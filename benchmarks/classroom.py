@@ -1,23 +1,16 @@
-"""How fast `judge grade` gets through a class, against compiling and running the original.
-
-python benchmarks/classroom.py [SIZE]
-"""
+"""How fast `judge grade` gets through a class, against compiling and running the original."""
 
 import itertools
 import os
-import subprocess
-import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
+from benchmarks.timing import JUDGE, SHARED, header, need_the_original, once, peak_mib, ratio, row
 from judge.runner.usage import core_count
 
-ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
-ORIGINALS_PER_CORE = 3
+ORIGINALS_PER_CORE = 5
 
 STYLES_PER_100 = {"count": 25, "loop": 20, "indexed": 20, "counter": 15, "with_numpy": 10}
 BROKEN_PER_100 = 9
@@ -54,14 +47,6 @@ _BREAKAGES = (
 )
 
 
-class Timing(NamedTuple):
-    wall_seconds: float
-    cpu_seconds: float
-    """With all the processes that it started."""
-    peak_mib: float
-    """Of the largest one process."""
-
-
 def make_class(folder: Path, size: int) -> None:
     """Write `size` submissions, no two alike, in the same mix for every hundred."""
     hundred = [_source(style) for style, share in STYLES_PER_100.items() for _ in range(share)]
@@ -74,57 +59,30 @@ def make_class(folder: Path, size: int) -> None:
         (folder / f"student-{number:04}.py").write_text(f"{renamed}\nSTUDENT = {number}\n")
 
 
-def time_grading(folder: Path, size: int) -> tuple[Timing, Timing]:
-    """The first grading, and a rerun with nothing changed."""
-    judge = [sys.executable, "-m", "judge"]
-    make_class(folder / "class", size)
-    _timed([*judge, "new", folder / "assignment"])
-    command = [*judge, "grade", folder / "assignment", folder / "class", "--out", folder / "out"]
-    return _timed(command), _timed(command)
-
-
-def time_original(folder: Path) -> Timing:
-    """For each submission, with every core compiling and running its share of a sample."""
-    script = '"$0/build" "$0/info_gain.cpp" "$1" && "$1" < "$0/../data/heart.csv"'
-    count = ORIGINALS_PER_CORE * core_count()
-    commands = [["sh", "-c", script, SHARED / "reference", folder / f"a{n}"] for n in range(count)]
-    started = time.perf_counter()
-    with ThreadPoolExecutor(core_count()) as pool:
-        timings = list(pool.map(_timed, commands))
-    cpu_seconds = sum(timing.cpu_seconds for timing in timings)
-    return Timing((time.perf_counter() - started) / count, cpu_seconds / count, timings[0].peak_mib)
-
-
-def main(size: int = 300) -> None:
-    if not SHARED.is_dir():
-        print("Skipped: ../shared, which has the scorers and the original, is absent.")
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        original = time_original(Path(folder))
-        first, rerun = time_grading(Path(folder), size)
-    print(f"{size} students on {core_count()} cores: {first.peak_mib:.0f} MiB at most a process")
-    for clock, ours, theirs in zip(("wall", "CPU"), first, original, strict=False):
-        print(
-            f"{clock}: {ours:.1f} s, {ours / size:.3f} s each, against the original's "
-            f"{theirs:.2f} s: {theirs * size / ours:.1f}× its rate"
-        )
-    print(f"rerun: {rerun.wall_seconds:.2f} s wall, {rerun.cpu_seconds:.2f} s CPU")
-
-
 def _source(style: str) -> str:
     return _WITH_COUNT if style == "count" else (SHARED / "scorers" / f"{style}.py").read_text()
 
 
-def _timed(command: list[str | Path]) -> Timing:
+def grading(folder: Path) -> None:
+    """Set STUDENTS to other sizes, such as "300 3000"."""
+    need_the_original()
+    original = _seconds_per_original(folder)
+    once(JUDGE, "new", folder / "assignment")
+    print(f"With every core busy, the original takes {original:.2f} s a submission.\n")
+    header("Students", "Judge", "Rate against the original", "Peak memory", "Unchanged rerun")
+    for size in map(int, os.environ.get("STUDENTS", "30 300").split()):
+        make_class(students := folder / f"class-{size}", size)
+        command = JUDGE, "grade", folder / "assignment", students, "--out", folder / f"out-{size}"
+        started = time.perf_counter()
+        peak = peak_mib(*command, every_seconds=0.5)
+        first = time.perf_counter() - started
+        row(size, first, ratio(original * size, first), f"{peak:.0f} MiB", once(*command))
+
+
+def _seconds_per_original(folder: Path) -> float:
+    script = '"$0/build" "$0/info_gain.cpp" "$1" && "$1" < "$0/../data/heart.csv"'
+    programs = [folder / f"original-{n}" for n in range(ORIGINALS_PER_CORE * core_count())]
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    cpu_seconds = usage.ru_utime + usage.ru_stime
-    return Timing(time.perf_counter() - started, cpu_seconds, usage.ru_maxrss / 1024)
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    with ThreadPoolExecutor(core_count()) as pool:
+        list(pool.map(partial(once, "sh", "-c", script, SHARED / "reference"), programs))
+    return (time.perf_counter() - started) / len(programs)

@@ -1,0 +1,40 @@
+"""Print every table, or those named: `make bench ONLY="original reading"`."""
+
+import os
+import platform
+import sys
+import sysconfig
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import classroom, commands, counts, original, reading
+from benchmarks.timing import Unavailable
+from judge.runner.usage import core_count
+
+TABLES = {
+    "original": original.against_the_original,
+    "overhead": original.overhead,
+    "counts": counts.against_scikit_learn,
+    "phoneme": counts.phoneme,
+    "class": classroom.grading,
+    "commands": commands.scaling,
+    "reading": reading.reading,
+}
+
+if unknown := set(sys.argv[1:]) - TABLES.keys():
+    sys.exit(f"No table is named {', '.join(unknown)}. There are: {', '.join(TABLES)}.")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed judge has its bytecode.
+optimised = "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
+print(
+    f"{platform.python_implementation()} {platform.python_version()} ({sys.base_prefix}, built "
+    f"{'with' if optimised else 'without'} --enable-optimizations), numpy {version('numpy')}, "
+    f"{core_count()} cores"
+)
+for name in sys.argv[1:] or TABLES:
+    print(f"\n## {name}\n", flush=True)
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            TABLES[name](Path(folder))
+    except Unavailable as reason:
+        print(f"Skipped: {reason}.")
