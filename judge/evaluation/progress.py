@@ -59,7 +59,7 @@ def _estimate(seconds: float) -> str:
     units = ((2 * 86400, 86400, "days"), (2 * 3600, 3600, "hours"), (120, 60, "minutes"))
     size, unit = next(((size, unit) for least, size, unit in units if seconds > least), (1, "s"))
     return (
-        f"This run will take about {seconds / size:.0f} {unit}: calc_score is called once for every "
-        "threshold, with all the node's labels. For a large dataset, define calc_scores(counts) "
-        "in its place; the judge's submissions/counts/ folder has examples."
+        f"This run will take about {seconds / size:.0f} {unit}: calc_score is called once for "
+        "every threshold, with all the node's labels. For a large dataset, define "
+        "calc_scores(counts) in its place; the judge's submissions/counts/ folder has examples."
     )
