@@ -60,5 +60,6 @@ class Division:
         if self._splits[owner].discrete:
             place = self._table.discrete_places[self._splits[owner].attribute]
             unused = unused[:place] + b"\0" + unused[place + 1 :]
-        rows = self._rows[self._edges[number] : self._edges[number + 1]]
+        # A copy, or a small child would keep all its parent's rows while it waits its turn.
+        rows = self._rows[self._edges[number] : self._edges[number + 1]].copy()
         return Node(rows, self._counts[number].tolist(), unused, depth)

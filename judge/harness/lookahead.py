@@ -15,6 +15,8 @@ from judge.harness.stall import lost_by_rounding
 BATCH_CELLS = 1 << 18
 ROUND_TRIP_CELLS = 10_000
 NODE_CELLS = 300
+MAX_ROWS_AHEAD = 8_000_000
+"""Summed over levels. A very deep tree would otherwise hold the square of its rows."""
 
 
 def batches(table: RankedTable, nodes: Sequence[Node]) -> Iterator[Sequence[Node]]:

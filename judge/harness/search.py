@@ -9,7 +9,7 @@ from judge.data.dataset import Dataset
 from judge.harness.candidates import Candidates
 from judge.harness.contest import Scores, hold_contests
 from judge.harness.divide import Division
-from judge.harness.lookahead import batches, likely_children
+from judge.harness.lookahead import MAX_ROWS_AHEAD, batches, likely_children
 from judge.harness.node import Contest, Node, Rows, Split
 from judge.harness.plan import Plan
 from judge.harness.ranks import RankedTable
@@ -47,17 +47,20 @@ class Search:
         """The node's best splits, or None if it is a leaf."""
         if not (node.scored and self.look_ahead) and self._may_split(node):
             node.chance = 1.0
-            level = [node]
-            while level:
-                for batch in batches(self.table, level):
-                    self._score(batch)
-                children = likely_children(self.table, level) if self.look_ahead else []
-                level = list(filter(self._may_split, children))
+            self.score([node])
         return node.contest
+
+    def score(self, nodes: Sequence[Node]) -> None:
+        rows_held = 0
+        while rows_held < MAX_ROWS_AHEAD and (level := list(filter(self._may_split, nodes))):
+            for batch in batches(self.table, level):
+                self._score_batch(batch)
+            nodes = likely_children(self.table, level) if self.look_ahead else []
+            rows_held += sum([len(node.rows) for node in nodes])
 
     def children(self, node: Node, split: Split) -> list[Node]:
         if node.ahead and split.makes_progress:
-            division, splits, first = node.ahead
+            (division, splits, first), node.ahead = node.ahead, None
             return division.children(first + splits.index(split))
         children = Division(self.table, [node], [split]).children(0)
         if split.makes_progress:
@@ -72,7 +75,7 @@ class Search:
             and (max_depth is None or node.depth < max_depth)
         )
 
-    def _score(self, nodes: Sequence[Node]) -> None:
+    def _score_batch(self, nodes: Sequence[Node]) -> None:
         candidates = Candidates(self.table, nodes, with_order=not self.scorer.reads_counts)
         if candidates.divisible.any():
             contests = hold_contests(candidates, self.scorer.score(candidates.splits()))

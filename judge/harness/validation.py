@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from judge.data.dataset import Dataset
 from judge.harness.folds import Fold
 from judge.harness.grow import grow
+from judge.harness.lookahead import BATCH_CELLS
 from judge.harness.node import Node, Rows
 from judge.harness.pruning import prune_after, prune_before, set_aside
 from judge.harness.rand import Rand
@@ -66,21 +68,28 @@ def percent(accuracies: Sequence[float]) -> float:
 
 
 def _roots(search: Search, row_sets: Sequence[Rows], threads: int) -> Iterator[Node]:
-    """Each tree's root. With threads, later trees are scored while earlier ones are built."""
-    if threads == 1:
+    """Each tree's root. In looking ahead, small trees share batches and large ones cores."""
+    if not search.look_ahead:
         yield from map(search.root, row_sets)
         return
 
-    def scored_root(rows: Rows) -> Node:
-        root = search.root(rows)
-        search.contest(root)
-        return root
+    def scored(first: int) -> list[Node]:
+        roots = [search.root(rows) for rows in row_sets[first : first + together]]
+        search.score(roots)
+        return roots
+
+    cells = len(row_sets[0]) * search.table.attribute_count + search.table.group_cells
+    together = max(1, min(BATCH_CELLS // max(1, cells), len(row_sets) // threads))
+    firsts = range(0, len(row_sets), together)
+    if threads == 1:
+        yield from chain.from_iterable(map(scored, firsts))
+        return
 
     from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(threads)
     try:
-        yield from pool.map(scored_root, row_sets)
+        yield from chain.from_iterable(pool.map(scored, firsts))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

@@ -35,15 +35,16 @@ def count_batches(splits: Splits) -> Iterator[Counts]:
 
     for first, last, group_count in _slabs(splits):
         taken = split_counts[first:last].ravel()
-        segment_sizes = np.tile(sizes, last - first)
+        segment_sizes = sizes[None].repeat(last - first, axis=0).ravel()
         ends = segment_sizes.cumsum()
-        slab_cuts, cuts = np.split(cuts, [taken.sum()])
+        split_count, slot_count = taken.sum(), len(taken) * group_count
+        slab_cuts, cuts = cuts[:split_count], cuts[split_count:]
 
         # Where each group of each split starts, and where the last one ends.
         edges = np.empty(((group_count or 2) + 1, len(slab_cuts)), dtype=np.intp)
         edges[0] = (ends - segment_sizes).repeat(taken)
         if group_count:
-            slab_groups, group_sizes = np.split(group_sizes, [len(taken) * group_count])
+            slab_groups, group_sizes = group_sizes[:slot_count], group_sizes[slot_count:]
             edges[1:] = slab_groups.cumsum().reshape(-1, group_count)[taken > 0].T
         else:
             np.subtract(slab_cuts, first * labels.shape[1], out=edges[1])

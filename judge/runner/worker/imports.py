@@ -28,7 +28,7 @@ class Importer:
         execute: Callable[[str, ModuleType], None],
         show_life: Callable[[], None],
     ) -> None:
-        self._files, self._entry, self._allowed = files, entry, allowed
+        self._files, self._allowed = files, allowed
         self._execute, self._show_life = execute, show_life
         self._folders = (entry[: entry.rfind("/") + 1], "")
 
