@@ -99,7 +99,8 @@ def drift(probes: Probes, scores: Scores) -> list[int] | None:
 
 
 def _depends_on_order(probes: Probes, scores: Scores) -> bool:
-    first, second = probes.twins
+    """In small nodes. Where only large ones do, the cause is a cut-off or a sample."""
+    first, second = probes.twins[:, probes.rows[probes.twins[0]] <= SMALL_ROWS]
     return not np.allclose(scores[first], scores[second], rtol=_NOTICEABLE, atol=_NOTICEABLE)
 
 

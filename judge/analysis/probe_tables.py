@@ -52,11 +52,12 @@ def small_tables(classes: int, groups: int, random: Random) -> list[Table]:
 
 
 def large_tables(classes: int, groups: int, random: Random) -> list[Table]:
-    return [
-        table
-        for rows, share, count in _SAMPLED_NODES
-        for table in _sample(_totals(rows, share, classes, random), groups, count, random)
-    ]
+    tables: list[Table] = []
+    for rows, share, count in _SAMPLED_NODES:
+        totals = _totals(rows, share, classes, random)
+        even = [min(totals)] * classes  # Chance seldom gives a large group equal counts.
+        tables += [*_sample(totals, groups, count, random), [even, _less(totals, even)]]
+    return tables
 
 
 def _every_table(rows: int, groups: int, classes: int) -> Iterator[Table]:
