@@ -24,8 +24,8 @@ MISTAKES = {
     ),
     "one_group": Mistake(
         "only one group counts",
-        "Only one of the groups seems to count. Look for a `return` inside the loop, or `=` where "
-        "`+=` was meant.",
+        "Only one of the groups seems to count. Look for a `return` inside the loop, `=` where "
+        "`+=` was meant, or one group used in place of the other.",
     ),
     "one_class": Mistake(
         "only one class counts",
@@ -56,8 +56,8 @@ MISTAKES = {
     ),
     "no_parent_term": Mistake(
         "the node's own term is missing",
-        "The node's own impurity is missing: start from it, and subtract the groups' weighted "
-        "impurities before anything else is done with them.",
+        "The node's own impurity is missing, or outside the brackets: start from it, and subtract "
+        "the groups' weighted impurities before anything else is done with them.",
     ),
     "constant": Mistake(
         "the same score for every split",

@@ -34,6 +34,8 @@ def _rankings(name: str, probes: Probes) -> list[tuple[str | None, Pairs]]:
     counts = probes.counts[telling, :2]
     wrong = _wrong_ratios if name == "gain_ratio" else _wrong_gains
     formulas = [(None, CRITERIA[name].calc_scores(counts)), *wrong(name, counts)]
+    # A reversed sign often comes on top of another mistake, which is then the one to name.
+    formulas += [(m, -values) for m, values in formulas if m not in (None, "reversed_sign")]
     return [
         (mistake, pairs[:, values[better] > values[worse] + TOLERANCE])
         for mistake, values in formulas
