@@ -192,6 +192,11 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     row = rows(out / "grades.csv")["onestudent"]
     assert (row["file"], row["late"]) == ("hw-1.py", "late")
 
+    appeal = (*command, "--gradebook", "book.csv", "--student")
+    assert "twostudent\n3 of 8 points" in judge(*appeal, "Two, Student").stdout
+    assert "Four, Student handed in nothing" in judge(*appeal, "Student Four").stderr
+    assert "gradebook, pass that too" in judge(*command).stderr  # Only it has "Student Two".
+
     write(out, {"overrides.csv": "student,points,reason\n13,7,By mail\n"})
     assert "Do not import" in judge(*command).stdout
     assert not (out / "gradebook-filled.csv").exists() and points(out)["Three, Student"] == "7"

@@ -148,10 +148,10 @@ def test_overrides_as_a_spreadsheet_saves_them(tmp_path):
 def test_namesakes_are_told_apart_by_id():
     twins = [Student(key=f"canvas-{n}", name="twin", platform_id=str(n)) for n in (1, 2)]
     roster = Roster([*twins, Student(key="007", name="007")])
-    assert roster.find("2") == roster.find("Twin (canvas-2)") == twins[1]
-    assert roster.find("7").key == "007"
+    assert roster.get("2") == roster.get("Twin (canvas-2)") == twins[1]
+    assert roster.get("7").key == "007"
     with pytest.raises(InputError, match="give an id instead: canvas-1, canvas-2"):
-        roster.find("twin")
+        roster.get("twin")
 
 
 @pytest.mark.parametrize(

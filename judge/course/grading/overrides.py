@@ -20,8 +20,8 @@ MAX_SHARE_OF_TOTAL = 1.5
 class Roster:
     """Finds a student by what a teacher would type: a name or an id, in any letter case."""
 
-    def __init__(self, students: Sequence[Student]) -> None:
-        self._students = students
+    def __init__(self, students: Sequence[Student], gradebook: Gradebook | None = None) -> None:
+        self._students, self._gradebook = students, gradebook
         self._by_name: dict[str, list[Student]] = defaultdict(list)
         for student in students:
             names = (
@@ -34,18 +34,21 @@ class Roster:
                 self._by_name[name].append(student)
 
     def get(self, name: str) -> Student | None:
+        """From the gradebook, this may be someone who handed in nothing."""
         fits = self._by_name.get(_folded(name), [])
         fits = [student for student in fits if student.key == name and student.name != name] or fits
         fits = [student for student in fits if student.name == name] or fits
         if len(fits) > 1:
             ids = ", ".join(student.key for student in fits)
             raise InputError(f"{len(fits)} students are called {name!r}; give an id instead: {ids}")
-        return fits[0] if fits else None
+        if fits:
+            return fits[0]
+        return self._gradebook.identify(name, self._students) if self._gradebook else None
 
-    def find(self, name: str) -> Student:
-        if student := self.get(name):
-            return student
-        raise unknown("student", name, [student.name for student in self._students])
+    def unknown(self, name: str) -> InputError:
+        error = unknown("student", name, [student.name for student in self._students])
+        hint = "" if self._gradebook else " (for a name in the gradebook, pass that too)"
+        return InputError(f"{error}{hint}")
 
 
 def read_overrides(path: Path, max_points: float) -> dict[str, Override]:
@@ -74,14 +77,12 @@ def assign_overrides(
     graded_before: Sequence[Student],
 ) -> dict[str, tuple[Student, Override]]:
     """By key. Someone with no hand-in must be in the gradebook or have been graded here before."""
-    roster, earlier = Roster(handins), Roster(graded_before)
+    roster, earlier = Roster(handins, gradebook), Roster(graded_before)
     assigned = {}
     for name, override in overrides.items():
-        student = roster.get(name) or (gradebook and gradebook.identify(name, handins))
-        student = student or earlier.get(name)
+        student = roster.get(name) or earlier.get(name)
         if not student:
-            error = unknown("student", name, [each.name for each in handins])
-            raise InputError(f"{error} (for someone who handed in nothing, pass the gradebook)")
+            raise roster.unknown(name)
         if student.key in assigned:
             raise InputError(f"{student.name} has two rows")
         assigned[student.key] = student, override

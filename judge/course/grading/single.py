@@ -9,7 +9,7 @@ from judge.course.grading.folder import OutputFolder
 from judge.course.grading.overrides import Roster
 from judge.course.grading.readiness import require_packages
 from judge.course.grading.scoring import grade_now
-from judge.course.intake import read_work
+from judge.course.intake import Handin, read_work
 from judge.course.intake.students import named_student
 from judge.errors import InputError
 from judge.report.grades import Grade, number
@@ -25,19 +25,28 @@ def replay(classroom: Classroom, name: str | None, out: OutputFolder | None) -> 
     """With the output folder, add the student's override and say if the recorded grade differs."""
     if not name and len(classroom.handins) > 1:
         raise InputError("give --out DIR for the grades, or --student NAME to see one student's")
-    key = (Roster(classroom.handins).find(name) if name else classroom.handins[0]).key
-    handin = next(handin for handin in classroom.handins if handin.key == key)
+    handin = _handin_of(classroom, name) if name else classroom.handins[0]
     grade = grade_now(classroom.assignment, handin, handin.read())
     if out is None:
         return grade
     last = out.last_results()
-    if overridden := classroom.overrides(out, last).get(key):
+    if overridden := classroom.overrides(out, last).get(handin.key):
         grade = replace(grade, override=overridden[1])
     for recorded in last.grades if last else ():
-        if recorded.key == key and recorded.points != grade.points:
+        if recorded.key == handin.key and recorded.points != grade.points:
             flag = (
                 f"{out.grades} has {number(recorded.points) or 'no'} points. To record these, "
                 "grade the class again; if nothing has changed, with --fresh."
             )
             grade = replace(grade, flags=(*grade.flags, flag))
     return grade
+
+
+def _handin_of(classroom: Classroom, name: str) -> Handin:
+    roster = Roster(classroom.handins, classroom.gradebook)
+    student = roster.get(name)
+    if student is None:
+        raise roster.unknown(name)
+    if not isinstance(student, Handin):
+        raise InputError(f"{student.name} handed in nothing")
+    return student
