@@ -21,10 +21,11 @@ from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder, OrdinalEncoder, S
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from judge.analysis.trial import Baseline, Fitted, Labels, TreeSize
+from judge.analysis.trial import Baseline, Fitted, Labels
 from judge.data.dataset import Dataset
 from judge.harness.node import Rows
 from judge.harness.plan import Plan
+from judge.harness.tree import TreeSize
 
 Cells = NDArray[np.float64]
 

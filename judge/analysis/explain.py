@@ -53,7 +53,10 @@ def explain_root(
             chosen, threshold = True, grown.threshold
         split = Split(threshold or 0.0, attribute, draw=0, makes_progress=True)
         children = Division(search.table, [root], [split]).children(0)
-        groups, score = [child.counts for child in children], float(scores[tied[0]])
+        groups = [[0] * len(root.counts)] * search.table.split_widths[attribute]
+        for group, child in children.items():
+            groups[group] = child.counts
+        score = float(scores[tied[0]])
         found.append(BestSplit(attribute, threshold, score, groups, len(tied) - 1, chosen))
     return sorted(found, key=lambda split: (-split.score, not split.chosen))
 

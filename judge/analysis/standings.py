@@ -7,7 +7,8 @@ from statistics import fmean, stdev
 import numpy as np
 
 from judge.analysis import significance
-from judge.analysis.trial import TreeSize, Trial
+from judge.analysis.trial import Trial
+from judge.harness.tree import TreeSize
 
 
 @dataclass

@@ -15,19 +15,13 @@ from judge.harness.folds import make_folds
 from judge.harness.node import Rows
 from judge.harness.plan import Plan
 from judge.harness.rand import Rand
-from judge.harness.tree import Tree, depths, leaves_reached
+from judge.harness.tree import Tree, TreeSize, leaves_reached, size_of
 from judge.harness.validation import percent
 from judge.runner.limits import Limits
 from judge.runner.submission import Submission
 from judge.verdicts import Verdict
 
 Labels = NDArray[np.integer]
-
-
-class TreeSize(NamedTuple):
-    nodes: float
-    leaves: float
-    depth: float
 
 
 class Fitted(NamedTuple):
@@ -103,16 +97,12 @@ def _try_submission(
     trial.precision, trial.training_precision = result.precision, result.training_precision
     trial.folds, trial.confusion = result.folds, result.confusion
     trial.cpu_seconds, trial.first_tree = result.cpu_seconds, (tree := result.trees[0])
-    trial.sizes = [_size_of(tree) for tree in result.trees]
+    trial.sizes = [size_of(tree) for tree in result.trees]
     if len(result.folds) == 1:
         [fold] = make_folds(dataset, plan, Rand(plan.seed))
         predicted = [tree[place].label for place in leaves_reached(tree, dataset, fold.test)]
         trial.right = dataset.labels[fold.test] == predicted
     return trial
-
-
-def _size_of(tree: Tree) -> TreeSize:
-    return TreeSize(len(tree), sum(not node.children for node in tree), max(depths(tree)))
 
 
 def _try_baseline(baseline: Baseline, dataset: Dataset, plan: Plan) -> Trial:

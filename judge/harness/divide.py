@@ -11,8 +11,8 @@ from judge.harness.ranks import RankedTable
 class Division:
     """Some nodes, each divided by one split. Rows keep their order.
 
-    All the children are numbered in one sequence. Most are pure, or lie under a split that then
-    loses a tie, so a child becomes a `Node` only when it is asked for.
+    The children that have rows are numbered in one sequence. Most are pure, or lie under a split
+    that then loses a tie, so a child becomes a `Node` only when it is asked for.
     """
 
     def __init__(self, table: RankedTable, nodes: Sequence[Node], splits: Sequence[Split]) -> None:
@@ -29,30 +29,34 @@ class Division:
         groups = ~(values < thresholds)  # Written as "not below", which sends a gap second.
         if not (continuous := table.continuous[attributes]).all():
             groups = np.where(continuous.repeat(sizes), groups, values).astype(np.intp)
-        self._widths = table.split_widths[attributes]
-        ends = self._widths.cumsum()
-        children = (ends - self._widths).repeat(sizes) + groups
 
-        self._firsts = [0, *ends.tolist()]
-        cells = children * table.class_count + table.labels.take(rows)
-        counts = np.bincount(cells, minlength=self._firsts[-1] * table.class_count)
-        self._counts = counts.reshape(-1, table.class_count)
-        self._sizes = self._counts.sum(axis=1)
-        self._edges = [0, *self._sizes.cumsum().tolist()]
+        width = table.most_groups
+        keys = np.arange(0, len(nodes) * width, width).repeat(sizes) + groups
         # numpy's stable sort is a radix sort for narrow integers.
-        narrow = children.astype(np.min_scalar_type(self._firsts[-1]))
-        self._rows = rows.take(narrow.argsort(kind="stable"))
+        order = keys.astype(np.min_scalar_type(len(nodes) * width)).argsort(kind="stable")
+        self._rows, keys = rows.take(order), keys.take(order)
+        edges = np.concatenate(([True], keys[1:] != keys[:-1], [True])).nonzero()[0]
+        self._edges, self._sizes = edges.tolist(), edges[1:] - edges[:-1]
+        self._owners, child_groups = np.divmod(keys[edges[:-1]], width)
+        self._groups = child_groups.tolist()
+        self._firsts = self._owners.searchsorted(np.arange(len(nodes) + 1)).tolist()
 
-    def children(self, owner: int) -> list[Node]:
-        """Those of the node at this index."""
-        numbers = range(self._firsts[owner], self._firsts[owner + 1])
-        return [self.made.get(number) or self._child(owner, number) for number in numbers]
+        slots = len(self._sizes) * table.class_count
+        cells = np.arange(0, slots, table.class_count).repeat(self._sizes)
+        counts = np.bincount(cells + table.labels.take(self._rows), minlength=slots)
+        self._counts = counts.reshape(-1, table.class_count)
+
+    def children(self, owner: int) -> dict[int, Node]:
+        """Those of the node at this index, by group. An empty group has none."""
+        return {
+            self._groups[number]: self.made.get(number) or self._child(owner, number)
+            for number in range(self._firsts[owner], self._firsts[owner + 1])
+        }
 
     def impure_children(self) -> Iterator[tuple[int, int, Node]]:
         """Each with its owner's index and its own number."""
         numbers = np.flatnonzero(self._counts.max(axis=1) < self._sizes)
-        owners = np.arange(len(self._widths)).repeat(self._widths)[numbers]
-        for owner, number in zip(owners.tolist(), numbers.tolist(), strict=True):
+        for owner, number in zip(self._owners[numbers].tolist(), numbers.tolist(), strict=True):
             yield owner, number, self._child(owner, number)
 
     def _child(self, owner: int, number: int) -> Node:

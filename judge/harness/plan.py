@@ -1,6 +1,7 @@
 """How trees are grown and tested. The defaults are the original's."""
 
 from dataclasses import dataclass
+from numbers import Integral
 
 from judge.errors import InputError
 
@@ -26,7 +27,7 @@ class Plan:
             value = getattr(self, name)
             if value is None and name in ("holdout", "max_depth"):
                 continue
-            if not hasattr(value, "__index__") or not bound <= value < 1 << 32:
+            if not isinstance(value, Integral) or not bound <= int(value) < 1 << 32:
                 option = "--" + name.replace("_", "-")
                 raise InputError(f"{option} must be a whole number from {bound} to {2**32 - 1}")
             object.__setattr__(self, name, int(value))  # A numpy integer would overflow.

@@ -1,5 +1,6 @@
 """Keeping a tree from fitting noise: a significance test, and reduced-error pruning."""
 
+from dataclasses import replace
 from math import erfc, exp, lgamma, log, sqrt
 
 import numpy as np
@@ -8,7 +9,7 @@ from judge.data.dataset import Dataset
 from judge.harness.folds import stratify
 from judge.harness.node import Rows
 from judge.harness.rand import Rand
-from judge.harness.tree import Tree, TreeNode, leaves_reached, vote
+from judge.harness.tree import Tree, TreeNode, commonest, leaves_reached, vote
 
 SIGNIFICANCE_LEVEL = 0.05
 _ROUNDING = 1e-9  # Averages over tied votes are not exact.
@@ -49,7 +50,7 @@ def prune_before(tree: Tree, dataset: Dataset, validation: Rows, rand: Rand) -> 
         for place, node in enumerate(tree)
         if node.children
         and not _is_one_sided(tree, node)
-        and sum(as_leaf[child] for child in node.children) <= as_leaf[place] + _ROUNDING
+        and sum(as_leaf[child] for child in set(node.children)) <= as_leaf[place] + _ROUNDING
     }
     return _cut(tree, stops, rand)
 
@@ -59,7 +60,7 @@ def prune_after(tree: Tree, dataset: Dataset, validation: Rows, rand: Rand) -> T
     right = _right_as_leaf(tree, _validation_counts(tree, dataset, validation))
     stops = set()
     for place, node in reversed(list(enumerate(tree))):
-        as_subtree = sum(right[child] for child in node.children)
+        as_subtree = sum(right[child] for child in set(node.children))
         if as_subtree > right[place] + _ROUNDING:
             right[place] = as_subtree
         else:
@@ -76,7 +77,7 @@ def _validation_counts(tree: Tree, dataset: Dataset, rows: Rows) -> list[list[in
     leaves = np.fromiter(leaves_reached(tree, dataset, rows), dtype=int)
     np.add.at(counts, (leaves, dataset.labels[rows]), 1)
     for place in reversed(range(len(tree))):
-        for child in tree[place].children:
+        for child in set(tree[place].children):
             counts[place] += counts[child]
     return list(counts.tolist())
 
@@ -85,23 +86,21 @@ def _right_as_leaf(tree: Tree, validation_counts: list[list[int]]) -> list[float
     """How many validation rows each node would get right; on average, if its vote is tied."""
     right = []
     for node, seen in zip(tree, validation_counts, strict=True):
-        most = max(node.counts)
-        majority = [label for label, count in enumerate(node.counts) if count == most]
-        labels = majority if node.children else [node.label]
+        labels = commonest(node.counts) if node.children else [node.label]
         right.append(sum(seen[label] for label in labels) / len(labels))
     return right
 
 
 def _cut(tree: Tree, stops: set[int], rand: Rand) -> Tree:
-    pruned: Tree = []
-    pending = [(0, TreeNode([]))]
-    while pending:
-        place, parent = pending.pop()
-        node = tree[place]
-        parent.children.append(len(pruned))
-        if node.children and place in stops:
-            pruned.append(TreeNode(node.counts, vote(node.counts, rand)))
-        else:
-            pruned.append(TreeNode(node.counts, node.label, node.attribute, node.threshold))
-            pending += [(child, pruned[-1]) for child in reversed(node.children)]
-    return pruned
+    """Make leaves of these nodes, and drop what lies below them."""
+    kept = {0}
+    for place, node in enumerate(tree):
+        if place in kept and place not in stops:
+            kept.update(node.children)
+    new_places = {old: new for new, old in enumerate(sorted(kept))}
+    return [
+        TreeNode(tree[old].counts, vote(tree[old].counts, rand))
+        if tree[old].children and old in stops
+        else replace(tree[old], children=[new_places[child] for child in tree[old].children])
+        for old in new_places
+    ]

@@ -25,9 +25,6 @@ class Rand:
         self._words = words[count:]
         return [word >> 1 for word in words[_LONG_LAG:]]
 
-    def below(self, bound: int) -> int:
-        return self.take(1)[0] % bound
-
     def shuffle(self, items: list[Any]) -> None:
         for i, draw in enumerate(self.take(len(items) - 1) if items else (), start=1):
             j = draw % (i + 1)

@@ -23,7 +23,8 @@ class RankedTable:
         self.continuous = self.group_counts == 0
         self.discrete = np.flatnonzero(self.group_counts)
         self.discrete_places = {int(index): place for place, index in enumerate(self.discrete)}
-        self.split_widths = np.where(self.continuous, 2, self.group_counts)
+        self.split_widths = [count or 2 for count in self.group_counts.tolist()]
+        self.most_groups = max(self.split_widths)
         self.attribute_count = len(dataset.attributes)
         self.group_cells = int(self.group_counts.sum()) * self.class_count
         """How many counts a node's discrete splits hold, however few rows it has."""

@@ -58,19 +58,18 @@ class Search:
             nodes = likely_children(self.table, level) if self.look_ahead else []
             rows_held += sum([len(node.rows) for node in nodes])
 
-    def children(self, node: Node, split: Split) -> list[Node]:
+    def children(self, node: Node, split: Split) -> dict[int, Node]:
+        """By group. An empty group has none."""
         if node.ahead and split.makes_progress:
             (division, splits, first), node.ahead = node.ahead, None
             return division.children(first + splits.index(split))
         children = Division(self.table, [node], [split]).children(0)
-        if split.makes_progress:
-            return children
-        return [node if len(child.rows) else child for child in children]
+        return children if split.makes_progress else dict.fromkeys(children, node)
 
     def _may_split(self, node: Node) -> bool:
         size, max_depth = len(node.rows), self.plan.max_depth
         return (
-            size not in node.counts  # Otherwise it is pure, or empty.
+            size not in node.counts  # Otherwise it is pure.
             and size >= self.plan.min_samples_split
             and (max_depth is None or node.depth < max_depth)
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from judge.analysis.explain import BestSplit
 from judge.data.cells import plural
 from judge.data.dataset import Dataset
-from judge.harness.tree import Tree, depths
+from judge.harness.tree import Tree, size_of
 from judge.report.terminal import align
 from judge.report.tree_outline import Branch, outline
 from judge.report.tree_words import Words, some
@@ -23,9 +23,9 @@ def tree_text(tree: Tree, dataset: Dataset, levels: int | None = None) -> str:
 
 
 def size_text(tree: Tree) -> str:
-    leaves = sum(not node.children for node in tree)
+    nodes, leaves, depth = map(int, size_of(tree))
     noun = "leaf" if leaves == 1 else "leaves"
-    return f"{plural(len(tree), 'node')}, {leaves:,} {noun}, depth {max(depths(tree)):,}"
+    return f"{plural(nodes, 'node')}, {leaves:,} {noun}, depth {depth:,}"
 
 
 def explanation_text(splits: Sequence[BestSplit], dataset: Dataset) -> str:

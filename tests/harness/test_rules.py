@@ -12,7 +12,7 @@ from scipy.stats import chi2_contingency
 import judge
 from judge.harness.pruning import chi_squared_p_value, prune_after, prune_before, set_aside
 from judge.harness.rand import Rand
-from judge.harness.tree import TreeNode, depths, vote
+from judge.harness.tree import TreeNode, depths, size_of, vote
 from tests.oracle import scorers
 from tests.tables import table
 
@@ -56,6 +56,18 @@ def test_a_gap_makes_no_threshold_and_is_never_below_one():
 def test_a_discrete_split_has_a_group_for_every_value():
     dataset = table([[3, 0, 3, 1]], [2, 0, 1, 1], values={0: 4})
     assert calls_at_the_root(dataset) == [[[0], [1], [], [2, 1]]]
+
+
+def test_empty_groups_vote_in_their_turn_and_take_no_room():
+    dataset = table([[300, 300, 600, 600]], [0, 0, 1, 1], values={0: 1000})
+    tree = grown(info_gain, dataset, seed=1)
+    _, *draws = Rand(1).take(999)  # The first chose the attribute.
+    labels = [draw % 2 for draw in draws]
+    labels.insert(300, 0)
+    labels.insert(600, 1)
+    assert [tree[child].label for child in tree[0].children] == labels
+    assert len(tree) < 10
+    assert size_of(tree) == (1001, 1000, 1)
 
 
 def test_an_attribute_with_no_threshold_takes_no_draw():
