@@ -13,6 +13,7 @@ from judge.analysis.target import Target, known_match, known_target, known_targe
 from judge.harness.contest import Scores
 from judge.runner.calls import call_text
 from judge.runner.diagnosis import diagnose
+from judge.runner.independence import check_independence
 from judge.runner.runners import Runner, Source
 from judge.verdicts import Failure, Verdict
 
@@ -71,6 +72,8 @@ class Examination:
         try:
             with session:
                 self._form = session.form
+                if session.reads_counts:
+                    check_independence(session, result.classes)
                 return self._probes.score(session)
         finally:
             result.output, result.confinement = session.output, session.confinement

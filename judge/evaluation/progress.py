@@ -23,8 +23,8 @@ class Watcher(NamedTuple):
 
 
 class Progress:
-    def __init__(self, fold_count: int, watcher: Watcher) -> None:
-        self._fold_count = fold_count
+    def __init__(self, fold_count: int, watcher: Watcher, cpp: bool) -> None:
+        self._fold_count, self._cpp = fold_count, cpp
         self._show, self._warn = watcher
         self._folds_done = 0
         self._work = self._work_before_fold = self._work_per_fold = 0.0
@@ -44,7 +44,7 @@ class Progress:
         elapsed = time.monotonic() - self._started
         long_run = elapsed > max(_ESTIMATE_AFTER_SECONDS, _LONG_RUN_SECONDS * fraction)
         if self._warn and long_run and fraction:
-            self._warn(_estimate(elapsed / fraction))
+            self._warn(_estimate(elapsed / fraction, self._cpp))
             self._warn = None
 
     def on_fold(self) -> None:
@@ -55,11 +55,11 @@ class Progress:
             self._show(self._folds_done / self._fold_count)
 
 
-def _estimate(seconds: float) -> str:
+def _estimate(seconds: float, cpp: bool) -> str:
     units = ((2 * 86400, 86400, "days"), (2 * 3600, 3600, "hours"), (120, 60, "minutes"))
     size, unit = next(((size, unit) for least, size, unit in units if seconds > least), (1, "s"))
     return (
-        f"This run will take about {seconds / size:.0f} {unit}: calc_score is called once for "
-        "every threshold, with all the node's labels. For a large dataset, define "
-        "calc_scores(counts) in its place; the judge's submissions/counts/ folder has examples."
+        f"This run will take about {seconds / size:.0f} {unit}: the function is called for every "
+        "threshold, with all the node's labels. For a large dataset, define calc_scores(counts)"
+        f"{' in Python' * cpp} in its place; the judge's submissions/counts/ folder has examples."
     )

@@ -15,6 +15,7 @@ from judge.harness.plan import Plan
 from judge.harness.rand import Rand
 from judge.harness.search import Scorer, Search
 from judge.harness.validation import FoldResult, percent, validate
+from judge.runner.independence import check_independence
 from judge.runner.pool import Pool
 from judge.runner.runners import Runner
 from judge.runner.session import Session
@@ -83,12 +84,12 @@ class Run:
             with ExitStack() as stack:
                 sessions.append(first := stack.enter_context(self._runner.start()))
                 self._form = first.form
-                self._check_fitness()
+                self._check_fitness(first)
                 self._looked_ahead = look_ahead and first.reads_counts
                 threads = min(self._cores, len(folds)) if self._looked_ahead else 1
                 sessions += [stack.enter_context(self._runner.start()) for _ in range(threads - 1)]
 
-                progress = Progress(len(folds), self._watcher)
+                progress = Progress(len(folds), self._watcher, self._runner.is_cpp)
                 if not first.reads_counts:
                     first.on_scores = progress.on_scores
                 scorer: Scorer = Pool(sessions) if threads > 1 else first
@@ -104,9 +105,11 @@ class Run:
             raise out_of_time(allowed)
         return results
 
-    def _check_fitness(self) -> None:
+    def _check_fitness(self, session: Session) -> None:
         class_count = len(self._dataset.classes)
         most_groups = max(len(attribute.values) for attribute in self._dataset.attributes)
+        if session.reads_counts and class_count > 1:
+            check_independence(session, class_count)
         if class_count > 2 or (class_count == 2 and most_groups > 2):
             from judge.runner.fitness import check_fitness
 

@@ -22,6 +22,7 @@ EVERY_GROUP = "Loop over all the groups, however many, and skip any that is empt
 
 _ROUNDING_SHARE = 0.01
 _SPREADS = 10
+_LARGER = 30
 _MAX_GROUPS_TRIED = 12
 
 
@@ -111,10 +112,14 @@ def _unlike_on_mixtures(session: Session, class_count: int, two: _Habits) -> Gro
         [[a] * 5 + [b] * 3 + [c], [a] + [b] * 3 + [c] * 5] for a, b, c in permutations(range(3))
     ]
     cases.append([group[6:] + group[:6] for group in cases[0]])
-    scores = _scores(session, [*cases, [[0, 1, 2] * 3] * 2], class_count)
+    # Mixing the groups must not help, as it does one that takes the rarest class for the errors.
+    clean, mixed = [[0, 1] * 8, [2] * 16], [[0, 1] * 7 + [2] * 2, [0, 1] + [2] * 14]
+    scores = _scores(session, [*cases, [[0, 1, 2] * 3] * 2, clean, mixed], class_count)
     if scores is None:
         return None
-    useless = scores.pop()
+    *scores, useless, clean_score, mixed_score = scores
+    if (clean_score - mixed_score) * two.gap < 0:
+        return mixed
     return cases[0] if (scores[0] - useless) * two.gap <= 0 else _odd_one(cases, scores, two)
 
 
@@ -127,8 +132,8 @@ def _mishandled_groups(session: Session, class_count: int, group_count: int) -> 
     others = [[a, b, b]] * (group_count - 2)
     groups = others + strong
     cases = [groups[turn:] + groups[:turn] for turn in range(group_count)]
-    scores = _scores(session, [*cases, others + weak], class_count)
-    if scores is None or scores.pop() == scores[0]:
+    scores = _scores(session, cases, class_count)
+    if scores is None or _ties(session, [groups, others + weak], class_count):
         return groups
     if case := _odd_one(cases, scores, two):
         return case
@@ -136,9 +141,16 @@ def _mishandled_groups(session: Session, class_count: int, group_count: int) -> 
     # With two groups, an empty one means that nothing is split. With more, it does not.
     for place in (0, 2):
         cases = [[*split[:place], [], *split[place:]] for split in (strong, weak)]
-        if (scores := _scores(session, cases, class_count)) and scores[0] == scores[1]:
+        if _ties(session, cases, class_count):
             return cases[0]
     return None
+
+
+def _ties(session: Session, pair: list[Groups], class_count: int) -> bool:
+    """With many more rows too, since a criterion may well scorn small groups."""
+    larger = [[group * _LARGER for group in case] for case in pair]
+    scores = _scores(session, pair + larger, class_count)
+    return scores is not None and scores[0] == scores[1] and scores[2] == scores[3]
 
 
 def _habits(session: Session, alike: list[Groups], weak: Groups, classes: int) -> _Habits | None:

@@ -1,4 +1,6 @@
 import runpy
+from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
@@ -32,6 +34,34 @@ def test_a_function_that_raises_gets_a_verdict():
     assert (result.verdict, result.precision) == ("RE", None)
     assert result.traceback.endswith("return 1 / len(groups[1])")
     assert result.example == "calc_score([[1, -1], []])"
+
+
+def test_a_partial_is_asked_which_form_it_has():
+    counted = runpy.run_path(str(SUBMISSIONS / "counts/misclassification.py"))["calc_scores"]
+    assert judge.evaluate(partial(counted)).precision == 69.32  # The original's.
+    assert judge.evaluate(partial(scorers.make("gini")), "car", folds=2).verdict == "OK"
+
+
+def test_a_counts_scorer_that_takes_a_call_for_one_node_gets_no_number():
+    result = judge.evaluate(lambda counts: counts.max(axis=2).sum(axis=1) / counts[0].sum())
+    assert result.verdict == "WA"
+    assert "many nodes" in result.hint
+
+
+def test_taking_the_rarest_class_for_the_errors_is_right_for_two_only():
+    def calc_score(groups):
+        return -sum(min(Counter(group).values()) for group in groups if len(set(group)) > 1)
+
+    assert judge.evaluate(calc_score, "car").verdict == "WA"
+
+
+def test_scorning_small_groups_is_no_sign_of_being_written_for_two():
+    def calc_score(groups, classes):
+        large_enough = all(len(group) >= 5 for group in groups if group)
+        return gini(groups, classes) if large_enough else 0
+
+    gini = scorers.make("gini")
+    assert judge.evaluate(calc_score, "car", folds=2).verdict == "OK"
 
 
 def test_a_misspelt_option_is_an_error():
