@@ -1,6 +1,7 @@
 """What tests in every folder need."""
 
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,11 @@ def judge(*arguments, **options):
         options.setdefault("stdin", subprocess.DEVNULL)
     command = [sys.executable, "-m", "judge", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+
+def heed_ctrl_c():
+    """A `preexec_fn`. Tests that were started in the background pass on an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def judge_json(*arguments, **options):

@@ -19,7 +19,7 @@ def default_dataset() -> str:
         status = os.fstat(0)
     except OSError:
         return DEFAULT_DATASET
-    return "-" if stat.S_ISREG(status.st_mode) and status.st_size > 0 else DEFAULT_DATASET
+    return "-" if stat.S_ISREG(status.st_mode) else DEFAULT_DATASET
 
 
 dataset_option = click.option(

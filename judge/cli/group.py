@@ -66,7 +66,9 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
+    for name in ("SIGTERM", "SIGHUP"):  # Clean up as for Ctrl-C, unless `nohup` says to stay.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
     try:
         status = judge.main(prog_name="judge", standalone_mode=False)
     except (click.Abort, KeyboardInterrupt):

@@ -21,7 +21,8 @@ def show(text: str) -> None:
 
 def say(text: str) -> None:
     """A remark, on standard error."""
-    click.echo(plain(text), err=True)
+    clear_line = "\r\x1b[K" if sys.stderr.isatty() else ""  # A progress bar may be on it.
+    click.echo(clear_line + plain(text), err=True)
 
 
 def print_json(record: Any) -> None:

@@ -94,6 +94,11 @@ def _code_words(
     for text, _ in counts.most_common():
         if not is_gap(text):
             spellings.setdefault(key(text), []).append(text)
+    if len(spellings) == 1 and len(cases := set(map(tidy, *spellings.values()))) > 2:
+        raise InputError(
+            f"{table.source}, {column} holds {listing(sorted(cases))}, which are one value, since "
+            f"letter case does not count. Rename them, or pass --ignore {column.number}."
+        )
     if column.kind is None:
         rows = {value: sum(counts[text] for text in same) for value, same in spellings.items()}
         _refuse_stray_word(table, column, rows)

@@ -13,6 +13,8 @@ _SHAPES = "a name, a path, a DataFrame, rows with the label last, or a pair (X, 
 
 
 def read_memory(source: Any) -> Table:
+    if isinstance(source, tuple) and len(source) == 2 and getattr(source[0], "ndim", 0) == 1:
+        raise InputError("X must have a row for each label. For one attribute, pass X[:, None].")
     is_pair = isinstance(source, tuple | list) and len(source) == 2 and _is_matrix(source[0])
     name = "arrays" if is_pair or not hasattr(source, "iloc") else "DataFrame"
     columns = _columns(name, source[0] if is_pair else source)

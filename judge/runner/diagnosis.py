@@ -10,7 +10,8 @@ from judge.verdicts import Failure, Verdict
 
 EMPTY_GROUP = (
     "The empty group is the cause. Each attribute's last threshold leaves the second group empty, "
-    "and it is scored like any other: skip an empty group, since its weight is 0."
+    "and it is scored like any other: skip an empty group, since its weight is 0. If you divide "
+    "by the split information, return 0 where that is 0."
 )
 ABSENT_CLASS = (
     "A group with none of some class is the cause: its share is 0, which has no logarithm. "

@@ -27,6 +27,7 @@ class Limits:
             raise InputError("--time-limit must be a positive number of seconds")
         if not MIN_MEMORY_MIB <= self.memory_mib < 1 << 30:
             raise InputError(f"--memory-limit must be a number of MiB, {MIN_MEMORY_MIB} or more")
+        object.__setattr__(self, "memory_mib", int(self.memory_mib))
 
     def total_cpu_seconds(self, calls: int) -> float:
         return self.cpu_seconds or BASE_CPU_SECONDS + CPU_SECONDS_PER_CALL * calls

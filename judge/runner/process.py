@@ -29,6 +29,9 @@ _ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",
     "JOBLIB_MULTIPROCESSING": "0",
+    # matplotlib will not load unless it has a folder that looks writable. It copes if it is not.
+    "MPLCONFIGDIR": "/tmp" if sys.platform == "linux" else "",
+    "MPLBACKEND": "agg",
     # Without these, glibc hands large arrays back to the kernel and faults them in again.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(64 << 20),

@@ -108,7 +108,8 @@ class FunctionSession(Session):
         self._function = function
         self._cpu_seconds = 0.0
         name = getattr(function, "__name__", "")
-        counts = name == "calc_scores" or calling.parameters(function)[:1] == ("counts",)
+        by_parameter = name != "calc_score" and calling.parameters(function)[:1] == ("counts",)
+        counts = name == "calc_scores" or by_parameter
         self._form = protocol.COUNTS if counts else calling.list_form(function)
 
     @property

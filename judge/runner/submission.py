@@ -15,8 +15,9 @@ MAX_SOURCE_FILES = 200
 CPP_SUFFIXES = frozenset({".cpp", ".cc", ".cxx", ".c++"})
 SOURCE_SUFFIXES = CPP_SUFFIXES | {".py", ".h", ".hpp"}
 
+_CPP_SCORER = rb"\bdouble\s+calcScore\s*\("
 _DEFINES_SCORER = re.compile(
-    rb"^(\xef\xbb\xbf)?(def\s+calc_scores?\s*\(|calc_scores?\s*=)|\bdouble\s+calcScore\s*\(",
+    rb"^(\xef\xbb\xbf)?(def\s+calc_scores?\s*\(|calc_scores?\s*=)|" + _CPP_SCORER,
     re.MULTILINE,
 )
 
@@ -32,7 +33,10 @@ class Submission:
 
     @property
     def is_cpp(self) -> bool:
-        return PurePosixPath(self.entry).suffix.lower() in CPP_SUFFIXES
+        suffix = PurePosixPath(self.entry).suffix.lower()
+        if suffix in CPP_SUFFIXES or suffix in (".py", ".ipynb"):
+            return suffix in CPP_SUFFIXES
+        return bool(re.search(_CPP_SCORER, self.files[self.entry]))
 
     @property
     def sha256(self) -> str:

@@ -15,7 +15,7 @@ from judge.course.grading.store import FILE_NAME
 from tests import browser
 from tests.course import kit
 from tests.course.kit import CHECK, EXAMPLES, HIDDEN, REVERSED, RIGHT, RUN, ZERO, edit, rows, write
-from tests.support import judge, without_landlock
+from tests.support import heed_ctrl_c, judge, without_landlock
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs confinement")
 
@@ -207,7 +207,7 @@ def test_a_stopped_grading_goes_on_where_it_was(tmp_path, how):
     slow = "import time\ntime.sleep(3)\n" + RIGHT
     out = set_up(tmp_path, {"a.py": RIGHT, "b.py": REVERSED + "# seen", "c.py": slow}, CHECK)
     command = [sys.executable, "-m", "judge", *GRADE, "--jobs", "1"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as first:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c) as first:
         log, deadline = out / f"{FILE_NAME}-wal", time.monotonic() + 60
         while not (log.exists() and b"reversed_sign" in log.read_bytes()):
             assert first.poll() is None and time.monotonic() < deadline

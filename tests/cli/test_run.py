@@ -12,7 +12,7 @@ import pytest
 
 from judge.bundled import DATASETS
 from tests.orphans import no_orphans
-from tests.support import SHARED, SUBMISSIONS, judge, judge_json, needs_shared
+from tests.support import SHARED, SUBMISSIONS, heed_ctrl_c, judge, judge_json, needs_shared
 
 INFO_GAIN = SUBMISSIONS / "info_gain.py"
 
@@ -42,6 +42,18 @@ def test_titanic_gets_a_score_where_the_original_overflows():
 def test_a_redirected_file_is_the_dataset():
     with (DATASETS / "haberman.csv").open() as file:
         assert judge(INFO_GAIN, stdin=file).stdout == "63.71\n"
+
+
+def test_an_empty_redirected_file_is_not_taken_for_heart(tmp_path):
+    with (tmp_path / "empty.csv").open("w+") as file:
+        done = judge(INFO_GAIN, stdin=file)
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_a_declared_encoding_is_honoured(tmp_path):
+    source = "# coding: gbk\n# 信息增益\ndef calc_score(groups): return 0\n"
+    (path := tmp_path / "answer.py").write_bytes(source.encode("gbk"))
+    assert judge(path).stdout == "66.70\n"
 
 
 def test_a_pipe_is_read_only_when_asked():
@@ -105,9 +117,11 @@ def test_random_scorers_repeat(tmp_path):
 def test_no_process_outlives_the_judge(name, tmp_path):
     (path := tmp_path / "endless.py").write_text("def calc_score(groups):\n    while True: pass\n")
     command = [sys.executable, "-m", "judge", path, "--dataset", "heart"]
-    with no_orphans(), subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+    options = {"stderr": subprocess.PIPE, "preexec_fn": heed_ctrl_c}
+    with no_orphans(), subprocess.Popen(command, **options) as process:
         while not any(w.cpu_times().user > 0.1 for w in psutil.Process(process.pid).children()):
             assert process.poll() is None
             time.sleep(0.02)
         os.kill(process.pid, getattr(signal, name))
         assert b"Traceback" not in process.communicate()[1]
+        assert process.returncode in (130, -9)

@@ -167,3 +167,8 @@ def test_doubtful_columns_are_kept_and_named(read, columns, note):
 def test_limits(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_values_that_differ_only_in_case_are_not_merged_into_one(read):
+    with pytest.raises(InputError, match="letter case"):
+        read("genotype,class\nAA,ill\nAa,ill\naa,well\nAA,ill\n")

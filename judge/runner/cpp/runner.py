@@ -1,5 +1,6 @@
 """Compiling a C++ submission once, confined, for all its sessions."""
 
+import codecs
 import os
 import re
 import shutil
@@ -87,7 +88,9 @@ class CppRunner(ProcessRunner):
 def _lay_out(submission: Submission, toolchain: Toolchain, scratch: Path) -> None:
     """The entry gets a name of ours, so that its own can never be read as an option."""
     name = re.sub(r'["\\\x00-\x1f]', "_", submission.entry).encode(errors="replace")
-    source = submission.files[submission.entry].removeprefix(b"\xef\xbb\xbf")
+    source = submission.files[submission.entry].removeprefix(codecs.BOM_UTF8)
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Visual Studio's "Unicode".
+        source = source.decode("utf-16", "replace").encode()
     files = {
         "main.cpp": b'#line 1 "%s"\n%s\n%s' % (name, source, _EPILOGUE),
         "prelude.h": PRELUDE.read_bytes(),

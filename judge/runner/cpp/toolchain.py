@@ -55,12 +55,10 @@ def find_toolchain(scratch: Path) -> Toolchain:
 
 def _built(toolchain: Toolchain) -> Toolchain:
     cache = toolchain.cache
-    if cache.is_dir():
+    if (cache / "driver.o").exists() and (cache / "prelude.h.gch").exists():
         return toolchain
-    cache.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache.parent) as temporary:
-        folder = Path(temporary, "new")
-        folder.mkdir()
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache.parent) as folder:
         header = ["-x", "c++-header", str(PRELUDE), "-o", "prelude.h.gch"]
         for arguments in (header, ["-O3", "-c", str(DRIVER), "-o", "driver.o"]):
             command = [str(toolchain.compiler), *FLAGS, *arguments]
@@ -70,9 +68,6 @@ def _built(toolchain: Toolchain) -> Toolchain:
                     f"{toolchain.compiler} cannot compile the judge's own code; C++ submissions "
                     f"need GCC, for <bits/stdc++.h>:\n{done.stderr[:1000]}"
                 )
-        try:
-            folder.rename(cache)
-        except OSError:
-            if not cache.is_dir():  # Otherwise another judge finished first.
-                raise
+        for built in Path(folder).iterdir():
+            built.replace(cache / built.name)  # Whole, even if another judge is doing the same.
     return toolchain

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from time import monotonic
+from types import FunctionType
 
 from judge.runner import protocol
 from judge.runner.worker.counts import count_batches
@@ -23,9 +24,15 @@ REPORT_SECONDS = 0.1
 
 
 def parameters(function: Function) -> tuple[str, ...]:
-    """Their names, found without the cost of importing `inspect`."""
-    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
-    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] if code else ()
+    if isinstance(function, FunctionType) and not hasattr(function, "__wrapped__"):
+        code = function.__code__  # The usual case is spared the import of `inspect`.
+        return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    import inspect
+
+    try:
+        return tuple(inspect.signature(function).parameters)
+    except (TypeError, ValueError):
+        return ()
 
 
 def list_form(function: Function) -> bytes:

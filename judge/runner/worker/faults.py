@@ -30,7 +30,8 @@ def describe_fault(error: BaseException, sources: Sources) -> Failure:
     if isinstance(error, MemoryError) or any(words in text for words in _NO_ROOM):
         return Failure(Verdict.MLE, name, traceback)
     if isinstance(error, SystemExit):
-        return Failure(Verdict.RE, "it called exit() instead of returning", traceback)
+        hint = 'Return the score, and keep your own tests under `if __name__ == "__main__":`.'
+        return Failure(Verdict.RE, "it called exit()", traceback, hint)
     if isinstance(error, SyntaxError) and error.filename in sources:
         text = f"{error.msg} ({error.filename}, line {error.lineno})"
         traceback = "\n".join(filter(None, [traceback, _pointer(error)]))

@@ -78,8 +78,7 @@ class PythonProgram:
             text = source.decode("utf-8-sig")
         except UnicodeDecodeError as error:
             line = source.count(b"\n", 0, error.start) + 1
-            message = f"{file} is not UTF-8 text (line {line})"
-            raise Failure(Verdict.CE, message, hint="Save it again with that encoding.") from None
+            text = _decode_as_declared(source, f"{file} is not UTF-8 text (line {line})")
         self._sources[file] = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         module.__file__ = file
         exec(compile(text, file, "exec", dont_inherit=True), vars(module))
@@ -106,6 +105,16 @@ class PythonProgram:
         self._send(protocol.FAILED, protocol.failure_bytes(failure))
 
 
+def _decode_as_declared(source: bytes, complaint: str) -> str:
+    """Python allows another encoding where a `# coding:` line names it."""
+    from importlib.util import decode_source
+
+    try:
+        return decode_source(source)
+    except (SyntaxError, UnicodeError):
+        raise Failure(Verdict.CE, complaint, hint="Save it again as UTF-8.") from None
+
+
 def _quieten_print() -> None:
     """Once nobody is reading, save a debugging `print` the cost of formatting its lists."""
     real_print, printed = builtins.print, 0
@@ -120,6 +129,7 @@ def _quieten_print() -> None:
                 return
         real_print(*values, file=file, **options)
 
+    print.__module__, print.__qualname__ = "builtins", "print"  # Libraries look it up by these.
     builtins.print = print
 
 
