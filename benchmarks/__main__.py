@@ -15,6 +15,7 @@ from judge.runner.usage import core_count
 TABLES = {
     "original": original.against_the_original,
     "overhead": original.overhead,
+    "confinement": original.confinement,
     "counts": counts.against_scikit_learn,
     "phoneme": counts.phoneme,
     "class": classroom.grading,

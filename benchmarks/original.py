@@ -1,14 +1,17 @@
 """The judge beside the C++ original, and beside the bare cost of a submission's own calls."""
 
 import runpy
+import sys
 import time
 from pathlib import Path
 
 import judge
 from benchmarks.timing import (
     JUDGE,
+    ROOT,
     SHARED,
     SUBMISSIONS,
+    Unavailable,
     header,
     need_the_original,
     peak_mib,
@@ -16,6 +19,7 @@ from benchmarks.timing import (
     row,
     seconds,
 )
+from judge.runner.process import package_folders
 
 CPP = SHARED / "reference/info_gain.cpp"
 STYLES = [SHARED / f"scorers/{name}.py" for name in ("loop", "indexed", "counter", "with_numpy")]
@@ -52,6 +56,18 @@ def overhead(folder: Path) -> None:
         row(
             f"`{submission.name}`", bare, whole, ratio(whole, bare), f"{peak_mib(*command):.0f} MiB"
         )
+
+
+def confinement(folder: Path) -> None:
+    """A worker's start, up to where it would load the submission, with the guards and without."""
+    if sys.platform != "linux":
+        raise Unavailable("only Linux confines")
+    job = {"kind": "python", "packages": package_folders(), "hidden": [str(ROOT / "judge")]}
+    start = f"import os, sys; sys.path[0] = {str(ROOT)!r}; import judge.runner.worker.python as w"
+    imports = f"{start}; import judge.runner.confinement.linux; del sys.path[0]"
+    confine = f"{imports}; w.confine_submission({job} | {{'judge_pid': os.getppid()}})"
+    bare, confined = (seconds(sys.executable, "-S", "-c", code) for code in (start, confine))
+    print(f"Confinement adds {1000 * (confined - bare):.0f} ms to a worker's start.")
 
 
 def _bare_seconds(submission: Path) -> float:
