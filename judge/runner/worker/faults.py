@@ -27,7 +27,8 @@ def describe_fault(error: BaseException, sources: Sources) -> Failure:
         link = link.tb_next
     traceback = format_frames(frames, sources)
     name, text = type(error).__name__, _text_of(error)
-    if isinstance(error, MemoryError) or any(words in text for words in _NO_ROOM):
+    story = f"{text} {error.__cause__ and _text_of(error.__cause__)}"  # numpy rewords its errors.
+    if isinstance(error, MemoryError) or any(words in story for words in _NO_ROOM):
         return Failure(Verdict.MLE, name, traceback)
     if isinstance(error, SystemExit):
         hint = 'Return the score, and keep your own tests under `if __name__ == "__main__":`.'
