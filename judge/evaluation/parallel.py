@@ -3,6 +3,7 @@
 The standard library's pools will not do: when one process dies they hang or lose every task.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -37,7 +38,7 @@ def in_parallel(
     large shared arguments to it with `functools.partial`. What it raises is raised here.
     """
     if jobs == 1:
-        yield from ((task, function(task)) for task in tasks)
+        yield from ((task, _perform(function, task)) for task in tasks)
         return
 
     pool: list[_Member] = []
@@ -59,6 +60,13 @@ def in_parallel(
             member.ask_to_end()
         for member in pool:
             member.reap()
+
+
+def _perform(function: Callable[[Task], Result], task: Task) -> Result:
+    result = function(task)
+    # A failure's traceback holds its whole run in a cycle, and the command seldom collects.
+    gc.collect(0)
+    return result
 
 
 class _Member:
@@ -148,7 +156,7 @@ def _serve(function: Callable[[Any], Any], pipe: Any) -> None:
         while True:
             task = pipe.recv()
             try:
-                reply: tuple[Any, Exception | None] = function(task), None
+                reply: tuple[Any, Exception | None] = _perform(function, task), None
             except Exception as error:
                 reply = None, error
             pipe.send(reply)

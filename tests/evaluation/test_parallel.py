@@ -1,9 +1,11 @@
+import gc
 import itertools
 import os
 import signal
 import subprocess
 import sys
 import time
+import weakref
 from contextlib import closing
 
 import psutil
@@ -44,6 +46,29 @@ def test_tasks_are_drawn_only_as_they_are_needed():
 def test_results_come_as_they_finish():
     with closing(in_parallel(time.sleep, [60, 0], 2)) as results:
         assert next(results) == (0, None)
+
+
+CYCLES = weakref.WeakSet()
+
+
+class Cycle:
+    def __init__(self):
+        self.itself = self
+        CYCLES.add(self)
+
+
+def leave_a_cycle(_):
+    gc.disable()
+    Cycle()
+    return len(CYCLES)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_garbage_does_not_pile_up_from_task_to_task(jobs):
+    try:
+        assert {alive for _, alive in in_parallel(leave_a_cycle, range(6), jobs)} == {1}
+    finally:
+        gc.enable()
 
 
 def test_a_dead_process_costs_only_its_task():
