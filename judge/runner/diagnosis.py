@@ -35,6 +35,7 @@ ONE_SIDED = "A split with an empty group separates nothing, so it must not score
 _BY_MESSAGE = {
     "must have no negative elements": "numpy.bincount cannot count the label −1. "
     "Use numpy.unique(group, return_counts=True), or group.count(1).",
+    "calc_score() missing": "The function gets one argument, which is the list of groups.",
     "EOFError: EOF when reading": "There is no input to read: the labels come as the argument.",
     "ModuleNotFoundError": "A submission can import installed packages. To import helpers of your "
     "own, keep them in a folder with it, and judge the folder.",

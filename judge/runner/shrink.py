@@ -83,4 +83,6 @@ class Reproducer:
 def _gist(failure: Failure) -> tuple[str, ...]:
     if failure.verdict in (Verdict.TLE, Verdict.MLE):
         return (failure.verdict,)
+    if failure.verdict == Verdict.BAD_SCORE:  # "the score is tuple", whatever is in the tuple.
+        return failure.verdict, *failure.message.split()[:4]
     return failure.verdict, failure.message.partition(":")[0], failure.traceback

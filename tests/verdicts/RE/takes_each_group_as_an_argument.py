@@ -1,0 +1,3 @@
+# expect: gets one argument
+def calc_score(left, right):
+    return min(len(left), len(right))
