@@ -154,7 +154,7 @@ def _length_hint(row: Sequence[str], width: int) -> str:
     if len(row) > width:
         return " Put quotes around a cell that holds the separator, or pass --separator."
     if len(row) == width - 1 and all(number(cell) in range(10) for cell in row):
-        return " If it is a type line, it may hold only 0 (continuous) and 1 (discrete)."
+        return " A type line must be the first row, and hold only 0 (continuous) and 1 (discrete)."
     return ""
 
 

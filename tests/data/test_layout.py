@@ -142,6 +142,7 @@ def test_options_settle_an_ambiguous_first_row(read):
     [
         ("about 5,7,0\n" + NUMBERS, "line 1 could be a header .*'about 5'"),
         ("5.5,7\n" + NUMBERS, "line 1 has 2 cells, but most rows have 3"),
+        ("age,size,class\n0,0\n" + NUMBERS, "line 2 has 2 cells.*type line must be the first row"),
         (NUMBERS + "5.5,7", "line 7 has 2 cells"),
         (NUMBERS + "1,234.5,7,0\n" + NUMBERS, "line 7 has 4 cells.*quotes"),
         (written(ROWS) + "sunny,3.5\n", "line 13 has 2 cells"),
