@@ -18,6 +18,7 @@ _RELABELLED_ROWS = 8
 
 def varies(runner: Runner, probes: Probes, scores: Scores, pair: list[int]) -> bool:
     """Whether a new session gives these probes other scores than they had."""
+    pair = pair[::-1]  # The worse first, or a kept best score would be what it was before.
     with suppress(Failure), runner.start() as session:
         again = [session.score_groups([probes.cases[p]], probes.class_count)[0] for p in pair]
         return not np.allclose(again, scores[pair], rtol=1e-6, atol=0)

@@ -31,7 +31,7 @@ def ranking_mistake(
     if mistake in (None, "constant", "integer_division", "one_class"):
         if assumed := false_assumption(runner, [target]):
             return assumed
-        if not mistake and varies(runner, probes, scores, shown):
+        if varies(runner, probes, scores, shown):
             return "earlier_calls"
     return mistake or _special_case_mistake(standard, scores, wrong)
 
