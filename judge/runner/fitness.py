@@ -17,7 +17,7 @@ from judge.runner.session import Session
 from judge.sweep import Groups, class_labels
 from judge.verdicts import Failure, Verdict
 
-EVERY_CLASS = "Count every label that occurs, as collections.Counter(group) does."
+EVERY_CLASS = "Count every label that occurs, with collections.Counter or, in C++, a map."
 EVERY_GROUP = "Loop over all the groups, however many, and skip any that is empty."
 
 _ROUNDING_SHARE = 0.01
