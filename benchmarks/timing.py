@@ -50,8 +50,11 @@ def peak_mib(*command: object, every_seconds: float = 0.02) -> float:
     peak = 0
     while process.poll() is None:
         try:
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
+            family = {m.pid: m for m in (process, *process.children(recursive=True))}
+            memory = {pid: member.memory_info() for pid, member in family.items()}
+            # Between vfork and exec, a child shows its parent's memory as its own.
+            own = [memory[pid] for pid, m in family.items() if memory[pid] != memory.get(m.ppid())]
+            peak = max(peak, sum(each.rss for each in own))
         except psutil.Error:
             continue
         with suppress(psutil.TimeoutExpired):
