@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks import classroom, commands, counts, original, reading
 from benchmarks.timing import Unavailable
-from judge.runner.usage import core_count
+from judge.support.cores import core_count
 
 TABLES = {
     "original": original.against_the_original,

@@ -5,14 +5,14 @@ __all__ = ["Evaluation", "InputError", "Verdict", "evaluate"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.errors import InputError
     from judge.evaluation.api import evaluate
     from judge.evaluation.result import Evaluation
+    from judge.support.errors import InputError
     from judge.verdicts import Verdict
 
 _HOMES = {
     "Evaluation": "judge.evaluation.result",
-    "InputError": "judge.errors",
+    "InputError": "judge.support.errors",
     "Verdict": "judge.verdicts",
     "evaluate": "judge.evaluation.api",
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum
 
-from judge.sweep import Splits
+from judge.splits import Splits
 
 
 class Verdict(str, Enum):
@@ -32,17 +32,33 @@ class Verdict(str, Enum):
         return list(Verdict).index(self)
 
 
-class Failure(Exception):
-    """A submission has earned a verdict other than OK. Its texts may quote the submission."""
+class Fault:
+    """What went wrong. Its texts may quote the submission, and the data that it was given."""
 
+    # Not a dataclass: importing those would double a worker's start-up.
     def __init__(self, verdict: Verdict, message: str, traceback: str = "", hint: str = "") -> None:
-        super().__init__(verdict, message)
         self.verdict = verdict
         self.message = message
         self.traceback = traceback
         self.hint = hint
         self.example = ""
-        """A call that reproduces the failure, ready to paste."""
+        """A call that shows the fault, ready to paste."""
+        self.mistake: str | None = None
+        """A key of `diagnosis.mistakes.MISTAKES`, if the cause is known."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Fault) and vars(self) == vars(other)
+
+    def __repr__(self) -> str:
+        return f"Fault({self.verdict}, {self.message!r})"
+
+
+class Failure(Exception):
+    """Raised when a submission earns a verdict other than OK. Results keep only its `fault`."""
+
+    def __init__(self, verdict: Verdict, message: str, traceback: str = "", hint: str = "") -> None:
+        super().__init__(verdict, message)
+        self.fault = Fault(verdict, message, traceback, hint)
         self.splits: Splits | None = None
         """What was being scored."""
         self.index: int | None = None

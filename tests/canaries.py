@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.bundled import DATASETS, PACKAGE, SUBMISSIONS
+from judge.support.bundled import DATASETS, PACKAGE, SUBMISSIONS
 
 SECRET = "canary-5f3a9c"
 ORDINARY_USER = 54321

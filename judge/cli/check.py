@@ -2,11 +2,11 @@
 
 import click
 
-from judge.analysis.check import check
-from judge.analysis.criteria import CRITERIA
+from judge.checking import report
+from judge.checking.check import check
+from judge.checking.criteria import CRITERIA
 from judge.cli.output import print_json, say, show
 from judge.cli.run_options import json_option, limit_options
-from judge.report import check as report
 from judge.runner.limits import Limits
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from judge.analysis.compare import Method, Unreadable, compare, load_baselines
 from judge.cli.dataset_options import read_options
 from judge.cli.file_options import (
     DATASET_DEFAULT_HELP,
@@ -17,16 +16,17 @@ from judge.cli.file_options import (
 )
 from judge.cli.output import print_json, progress_bar, say, show
 from judge.cli.run_options import json_option, limit_options, plan_options
+from judge.comparison.compare import Method, Unreadable, compare, load_baselines
+from judge.comparison.report import comparison_json, comparison_text
 from judge.data.dataset import Dataset
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
-from judge.errors import InputError
-from judge.evaluation.progress import Watcher
+from judge.evaluation.progress import Listener
 from judge.harness.plan import Plan
-from judge.report.compare import comparison_json, comparison_text
 from judge.runner.limits import Limits
-from judge.runner.submission import read_submission
-from judge.runner.usage import core_count
+from judge.submission.source import read_submission
+from judge.support.cores import core_count
+from judge.support.errors import InputError
 
 MAX_REPEATS = 1000
 MAX_JOBS = 256
@@ -76,13 +76,13 @@ def command(
     methods += load_baselines() if baselines else ()
     with progress_bar() as bar:
         comparison = compare(
-            methods, loaded, plan, limits, repeats, jobs or core_count(), Watcher(bar, say)
+            methods, loaded, plan, limits, repeats, jobs or core_count(), Listener(bar, say)
         )
 
     if not as_json:
         show(comparison_text(comparison))
     if report:
-        from judge.report.compare_html import comparison_html
+        from judge.comparison.page import comparison_html
 
         write_output(report, comparison_html(comparison))
         say(f"Wrote {report}")

@@ -7,7 +7,7 @@ from judge.cli.output import show
 from judge.data.catalog import BUNDLED
 from judge.data.load import load_dataset
 from judge.data.options import DEFAULT_OPTIONS, ReadOptions
-from judge.report.dataset import describe_dataset, list_bundled
+from judge.data.report import describe_dataset, list_bundled
 
 
 @click.command("datasets")

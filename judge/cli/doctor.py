@@ -21,10 +21,10 @@ _UNCONFINED = (
 @click.command("doctor")
 def command() -> int:
     """Try each guard on canaries, and print what holds here."""
-    from judge.runner.canaries import try_guards
-    from judge.runner.guards import available_guards
+    from judge.runner.confinement.canaries import try_guards
+    from judge.runner.confinement.status import available_confinement
 
-    guards = available_guards()
+    guards = available_confinement()
     show(f"Confinement: {guards}\n\nA submission...")
     failures = 0
     for claim, holds in try_guards():

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from judge.cli.bundle import Decorator
-from judge.errors import InputError
 from judge.evaluation.api import DEFAULT_DATASET
+from judge.support.errors import InputError
 
 DATASET_DEFAULT_HELP = f"[default: a file redirected in, or {DEFAULT_DATASET}]"
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from judge.cli.output import progress_bar, say, show
-from judge.runner.usage import core_count
+from judge.support.cores import core_count
 from judge.verdicts import Verdict
 
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ def command(
     from judge.course.grading.classroom import Classroom
     from judge.course.grading.folder import OutputFolder
     from judge.course.grading.single import practise, replay
+    from judge.course.report.feedback import feedback_text, full_text
     from judge.course.student_part import staleness_warnings
-    from judge.report.feedback import feedback_text, full_text
 
     assignment = read_assignment(assignment_path)
     if assignment.practice and not (out or student or gradebook):
@@ -82,9 +82,9 @@ def command(
 
 
 def _summary(graded: "Graded", out: "OutputFolder") -> list[str]:
+    from judge.course.grades import number
     from judge.course.grading.folder import filled_notes
-    from judge.report.grades import number
-    from judge.report.grades_summary import attention, overview
+    from judge.course.report.summary import attention, overview
 
     lines = [overview(graded.results, graded.ran), *attention(graded.results)]
     if graded.moves:

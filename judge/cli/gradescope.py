@@ -31,12 +31,12 @@ VISIBILITIES = ("after_published", "after_due_date", "visible", "hidden")
 def command(assignment_path: str, out: Path, hidden_visibility: str, allow_unconfined: bool) -> int:
     """Build a Gradescope autograder, which carries the judge and the assignment with it."""
     from judge.course.assignment import read_assignment
-    from judge.course.files import write_atomically
+    from judge.course.grades import number
     from judge.course.gradescope.build import autograder_zip
     from judge.course.gradescope.results import Settings
     from judge.course.grading.readiness import require_full_marks, require_packages
     from judge.course.student_part import refuse_to_hand_out, staleness_warnings
-    from judge.report.grades import number
+    from judge.support.files import write_atomically
 
     assignment = read_assignment(assignment_path)
     refuse_to_hand_out(assignment, out)

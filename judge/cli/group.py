@@ -10,7 +10,8 @@ import click
 
 from judge import __version__
 from judge.cli.output import print_json, say
-from judge.errors import InputError, JudgeError
+from judge.support.errors import InputError, JudgeError
+from judge.support.options import as_flag, spelled
 from judge.verdicts import Verdict
 
 COMMANDS = (
@@ -70,7 +71,8 @@ def run() -> None:
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
     try:
-        status = judge.main(prog_name="judge", standalone_mode=False)
+        with spelled(as_flag):
+            status = judge.main(prog_name="judge", standalone_mode=False)
     except (click.Abort, KeyboardInterrupt):
         status = INTERRUPTED
     except click.ClickException as error:
@@ -91,7 +93,7 @@ def _refuse(message: str, verdict: Verdict | None, shown: bool = False) -> int:
     if not shown:
         say(f"Error: {message}")
     if "--json" in sys.argv:
-        from judge.report.evaluation import refusal_json
+        from judge.evaluation.report import refusal_json
 
         print_json(refusal_json(verdict, message))
     return verdict.exit_status if verdict else BAD_USAGE

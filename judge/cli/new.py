@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from judge.analysis.criteria import CRITERIA
+from judge.checking.criteria import CRITERIA
 from judge.cli.output import say, show
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 
 @click.command("new")
@@ -46,8 +46,8 @@ def _create(folder: Path, criterion: str) -> None:
 def _update(folder: Path) -> None:
     from judge.course.assignment import RunSpec, read_assignment
     from judge.course.grading.readiness import require_full_marks, require_packages
+    from judge.course.report.feedback import headline
     from judge.course.student_part import write_student_part
-    from judge.report.feedback import headline
 
     assignment = read_assignment(folder)
     if assignment.practice:

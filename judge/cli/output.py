@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from judge.report.terminal import plain
+from judge.support.terminal import plain
 
 _BAR_AFTER_SECONDS = 1.0
 _BAR_STEPS = 1000

@@ -7,10 +7,11 @@ from judge.cli.file_options import dataset_option
 from judge.cli.output import print_json, progress_bar, say, show
 from judge.cli.run_options import json_option, limit_options, plan_options
 from judge.data.options import ReadOptions
+from judge.diagnosis.report import fault_text
+from judge.evaluation import report
 from judge.evaluation.api import run_evaluation
-from judge.evaluation.progress import Watcher
+from judge.evaluation.progress import Listener
 from judge.harness.plan import Plan
-from judge.report import evaluation as report
 from judge.runner.limits import Limits
 
 
@@ -37,7 +38,7 @@ def command(
     """
     with progress_bar() as bar:
         result = run_evaluation(
-            submission, dataset, plan, limits, reading, watcher=Watcher(bar, say)
+            submission, dataset, plan, limits, reading, listener=Listener(bar, say)
         )
 
     if result.output:
@@ -45,8 +46,8 @@ def command(
     say(report.summary_line(result))
     for note in result.notes:
         say(f"Note: {note}")
-    if result.precision is None:
-        say(report.failure_text(result))
+    if result.fault:
+        say(fault_text(result.fault))
     elif details or len(result.folds) == 1:
         say(report.details_text(result))
 

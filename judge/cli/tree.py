@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from judge.analysis.explain import explain_root
 from judge.cli.dataset_options import read_options
 from judge.cli.file_options import dataset_option, output_option, write_output
 from judge.cli.output import progress_bar, say, show
@@ -13,15 +12,17 @@ from judge.cli.run_options import limit_options, plan_options
 from judge.data.dataset import Dataset
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
-from judge.errors import InputError
+from judge.diagnosis.report import fault_text
 from judge.evaluation.api import run_evaluation
-from judge.evaluation.progress import Watcher
+from judge.evaluation.progress import Listener
+from judge.evaluation.report import summary_line
 from judge.evaluation.result import Evaluation
 from judge.harness.plan import Plan
-from judge.report.evaluation import failure_text, summary_line
-from judge.report.tree_text import explanation_text, size_text, tree_text
 from judge.runner.limits import Limits
 from judge.runner.runners import open_runner
+from judge.support.errors import InputError
+from judge.trees.explain import explain_root
+from judge.trees.text import explanation_text, size_text, tree_text
 from judge.verdicts import Failure, Verdict
 
 
@@ -51,25 +52,25 @@ def command(
     with open_runner(submission, limits) as runner:
         data = load_dataset(dataset, reading)
         with progress_bar() as bar:
-            result = run_evaluation(runner, data, plan, watcher=Watcher(bar, say))
+            result = run_evaluation(runner, data, plan, listener=Listener(bar, say))
         summary = summary_line(result) + (f", fold {fold}" if fold else "")
         for remark in filter(None, [result.output, summary]):
             say(remark)
         for note in result.notes:
             say(f"Note: {note}")
 
-        if result.trees:
-            _show_tree(result, index, data, summary, levels, out)
+        if result.fault:
+            say(fault_text(result.fault))
         else:
-            say(failure_text(result))
+            _show_tree(result, index, data, summary, levels, out)
         # The root's scores are also the best evidence of why a scorer prefers not to split.
         if explain and result.verdict in (Verdict.OK, Verdict.NO_SPLIT):
             grown = result.trees[index][0] if result.trees else None
             try:
                 splits = explain_root(runner, data, plan, index, grown)
             except Failure as failure:
-                say(failure_text(failure))
-                return failure.verdict.exit_status
+                say(fault_text(failure.fault))
+                return failure.fault.verdict.exit_status
             show("\n" + explanation_text(splits, data))
     return result.verdict.exit_status
 
@@ -92,7 +93,7 @@ def _show_tree(
     rows = "training" if result.plan.train_on_all else "test"
     facts = f"{size_text(tree)}; right on {result.folds[index]:.2f}% of its {rows} rows"
     if out:
-        from judge.report.tree_svg import tree_svg
+        from judge.trees.svg import tree_svg
 
         write_output(out, tree_svg(tree, data, [result.submission, about, facts], levels))
     show(f"{tree_text(tree, data, levels)}\n\n{facts}")

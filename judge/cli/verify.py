@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from judge.bundled import SUBMISSIONS
 from judge.cli.dataset_options import read_options
 from judge.cli.output import progress_bar, show
 from judge.cli.run_options import limit_options, plan_options
-from judge.course import reference_scores as table
-from judge.errors import InputError, JudgeError
-from judge.evaluation.parallel import Lost, in_parallel
-from judge.runner.usage import core_count
+from judge.evaluation import reference_scores as table
+from judge.support.bundled import SUBMISSIONS
+from judge.support.cores import core_count
+from judge.support.errors import InputError, JudgeError
+from judge.support.parallel import Lost, in_parallel
 
 OWN_TABLE = SUBMISSIONS / "reference_scores.csv"
 

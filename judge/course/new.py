@@ -3,12 +3,12 @@
 import shlex
 from pathlib import Path
 
-from judge.analysis.criteria import Criterion
+from judge.checking.criteria import Criterion
 from judge.course import scaffold
 from judge.course.assignment import FILE_NAME, Assignment, read_assignment
-from judge.course.files import write_atomically
 from judge.course.student_part import FOLDER, write_student_part
-from judge.errors import InputError
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
 
 
 def create(folder: Path, criterion: Criterion) -> Assignment:

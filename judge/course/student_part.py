@@ -8,8 +8,8 @@ from pathlib import Path
 from judge.course.assignment import FILE_NAME, Assignment
 from judge.course.assignment.copies import DATA_FOLDER, practice_copy
 from judge.course.assignment.read import read_document
-from judge.course.files import write_atomically
-from judge.errors import InputError
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
 
 FOLDER = "student"
 
@@ -86,7 +86,7 @@ def _write_handout(assignment: Assignment, path: Path) -> None:
 
 
 def _write_starter(assignment: Assignment, path: Path) -> None:
-    from judge.analysis.criteria import CRITERIA
+    from judge.checking.criteria import CRITERIA
     from judge.course import scaffold
 
     untouched = [

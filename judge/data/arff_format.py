@@ -8,7 +8,7 @@ import arff
 from judge.data.cells import quote, text_of, tidy
 from judge.data.limits import check_shape
 from judge.data.table import Column, Grid, Kind, Table, no_rows
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|\w+).*"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from judge.data import dataset, suspects
-from judge.data.cells import key, listing, plural, quote
+from judge.data.cells import key, listing, quote
 from judge.data.coding import code_attribute, code_values
 from judge.data.dataset import Dataset
 from judge.data.limits import check_shape
@@ -13,7 +13,8 @@ from judge.data.numbers import with_numbers
 from judge.data.options import ReadOptions
 from judge.data.roles import assign_roles
 from judge.data.table import Column, Numbers, Table
-from judge.errors import InputError
+from judge.support.errors import InputError
+from judge.support.text import plural
 
 _MOST_NOTES = 20
 

@@ -13,7 +13,7 @@ from judge.data.layout import find_table
 from judge.data.limits import check_shape
 from judge.data.options import ReadOptions
 from judge.data.table import Grid, Numbers, Table
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 LONG_LINES = 1000
 _SAMPLE_LINES = 100

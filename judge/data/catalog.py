@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.bundled import DATASETS
+from judge.support.bundled import DATASETS
 
 LICENCE = "CC BY 4.0, from the UCI Machine Learning Repository"
 

@@ -104,7 +104,3 @@ def quote(text: str) -> str:
 def listing(texts: Sequence[str], most: int = 12) -> str:
     more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(map(quote, texts[:most])) + more
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")

@@ -10,7 +10,7 @@ from judge.data import dataset
 from judge.data.cells import GAP, Key, is_gap, is_word, key, listing, number, quote, spell, tidy
 from judge.data.dataset import Attribute
 from judge.data.table import Column, Numbers, Table
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 FEW_VALUES = 10
 """More distinct numbers than this are measurements, not categories."""

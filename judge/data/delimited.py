@@ -8,7 +8,7 @@ from judge.data.cells import number
 from judge.data.limits import check_shape
 from judge.data.table import Grid, no_rows
 from judge.data.type_line import usual
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 _SEPARATORS = "\t;|,， "
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}

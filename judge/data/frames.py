@@ -7,7 +7,7 @@ import numpy as np
 from judge.data.cells import text_of
 from judge.data.limits import check_shape
 from judge.data.table import Column, Table, no_rows
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 _SHAPES = "a name, a path, a DataFrame, rows with the label last, or a pair (X, y)"
 

@@ -6,11 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from judge.data.cells import is_gap, is_word, number, plain_number, plural
+from judge.data.cells import is_gap, is_word, number, plain_number
 from judge.data.limits import check_shape
 from judge.data.table import Column, Grid, Table, filled, no_rows
 from judge.data.type_line import has_signed_label, label_of, split, types_in_text
-from judge.errors import InputError
+from judge.support.errors import InputError
+from judge.support.text import plural
 
 _SAMPLE_LINES = 12
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from judge.data.cells import is_gap, is_word, key, listing, plural
+from judge.data.cells import is_gap, is_word, key, listing
 from judge.data.table import Column, Table
-from judge.errors import InputError
+from judge.support.errors import InputError
+from judge.support.text import plural
 
 
 def append_test_rows(training: Table, test: Table) -> Table:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge.data import harness_format
-from judge.data.cells import is_word, key, listing, number, plural, tidy
+from judge.data.cells import is_word, key, listing, number, tidy
 from judge.data.header import Profile
 from judge.data.margins import is_comment, is_remark, is_subheading, is_total
 from judge.data.options import ReadOptions
 from judge.data.table import Column, Grid, Table, filled, no_rows
 from judge.data.type_line import types_in_row, usual
-from judge.errors import InputError
+from judge.support.errors import InputError
+from judge.support.text import plural
 
 
 def find_table(grid: Grid, options: ReadOptions, training: Table | None = None) -> Table:

@@ -1,7 +1,7 @@
 """Refusing what is too large, before the work of reading it."""
 
 from judge.data import dataset
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 MAX_FILE_MIB = 512
 MAX_FILE_BYTES = MAX_FILE_MIB << 20

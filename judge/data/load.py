@@ -16,7 +16,7 @@ from judge.data.limits import MAX_FILE_BYTES, check_bytes, check_shape
 from judge.data.options import DEFAULT_OPTIONS, ReadOptions
 from judge.data.table import Table
 from judge.data.text import decode
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 STANDARD_INPUT = "-"
 _ZIP_SIGNATURE = b"PK\3\4"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from judge.data.cells import key, listing, quote, tidy
 from judge.data.options import ReadOptions, Selector
 from judge.data.table import Column, Kind, Table
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 
 def assign_roles(table: Table, options: ReadOptions) -> tuple[list[Column], Column]:

@@ -8,7 +8,7 @@ from judge.data.cells import is_word, listing, names_label, quote
 from judge.data.coding import FEW_VALUES
 from judge.data.dataset import Attribute
 from judge.data.table import Column, Numbers, Table
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 _MOST_NUMBERED_CLASSES = 30
 _ROWS_TO_TELL = 8

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.data.cells import is_gap, quote, text_of
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 Kind = Literal["discrete", "continuous"]
 Numbers = NDArray[np.float64]

@@ -1,6 +1,6 @@
 """From bytes to text."""
 
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 # Left to choose among all encodings, a detector misreads a third of short tables.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]

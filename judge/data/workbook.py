@@ -13,7 +13,7 @@ from judge.data.cells import listing, quote, text_of
 from judge.data.limits import check_bytes, check_shape
 from judge.data.options import Selector
 from judge.data.table import Grid, filled, no_rows
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 _ROWS_OF_A_TABLE = 3
 _SAMPLE_ROWS = 50

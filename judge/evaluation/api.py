@@ -7,12 +7,12 @@ from dataclasses import fields
 from typing import Any
 
 from judge.data.options import ReadOptions
-from judge.evaluation.progress import Watcher
+from judge.evaluation.progress import Listener
 from judge.evaluation.result import Evaluation
 from judge.harness.plan import DEFAULT_SEED, Plan
 from judge.runner.limits import Limits
 from judge.runner.runners import Source, open_runner
-from judge.runner.usage import core_count
+from judge.support.cores import core_count
 
 DEFAULT_DATASET = "heart"
 
@@ -39,9 +39,9 @@ def evaluate(
     if unknown := options.keys() - {field.name for field in fields(Plan)}:
         raise TypeError(f"evaluate() got an unexpected keyword argument {min(unknown)!r}")
     plan, limits = Plan(seed, folds, **options), Limits(time_limit, memory_limit)
-    watcher = Watcher(on_estimate=lambda text: print(text, file=sys.stderr))
+    listener = Listener(on_estimate=lambda text: print(text, file=sys.stderr))
     return run_evaluation(
-        submission, dataset, plan, limits, ReadOptions(**reading), watcher=watcher
+        submission, dataset, plan, limits, ReadOptions(**reading), listener=listener
     )
 
 
@@ -52,7 +52,7 @@ def run_evaluation(
     limits: Limits | None = None,
     reading: ReadOptions | None = None,
     cores: int | None = None,
-    watcher: Watcher | None = None,
+    listener: Listener | None = None,
 ) -> Evaluation:
     """`cores` bounds what a counts scorer uses."""
     with open_runner(submission, limits) as runner:
@@ -61,4 +61,4 @@ def run_evaluation(
         from judge.evaluation.run import Run
 
         loaded = load_dataset(dataset, reading or ReadOptions())
-        return Run(runner, loaded, plan, cores or core_count(), watcher or Watcher()).result()
+        return Run(runner, loaded, plan, cores or core_count(), listener or Listener()).result()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from judge.sweep import Splits
+from judge.splits import Splits
 
 _ROOTS_PER_TREE = 4
 """A first guess at the cost of a tree, in scorings of its root."""
@@ -13,7 +13,7 @@ _ESTIMATE_AFTER_SECONDS = 2
 _LONG_RUN_SECONDS = 30
 
 
-class Watcher(NamedTuple):
+class Listener(NamedTuple):
     """Who hears about a run. By default, nobody."""
 
     on_progress: Callable[[float], None] | None = None
@@ -23,9 +23,9 @@ class Watcher(NamedTuple):
 
 
 class Progress:
-    def __init__(self, fold_count: int, watcher: Watcher, cpp: bool) -> None:
+    def __init__(self, fold_count: int, listener: Listener, cpp: bool) -> None:
         self._fold_count, self._cpp = fold_count, cpp
-        self._show, self._warn = watcher
+        self._show, self._warn = listener
         self._folds_done = 0
         self._work = self._work_before_fold = self._work_per_fold = 0.0
         self._started = time.monotonic()

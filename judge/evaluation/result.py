@@ -7,21 +7,20 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from judge import __version__
+from judge.diagnosis.result import Result
 from judge.harness.plan import Plan
-from judge.verdicts import Verdict
 
 if TYPE_CHECKING:
     from judge.harness.tree import Tree
 
 
 @dataclass
-class Evaluation:
+class Evaluation(Result):
     submission: str
     dataset: str
     rows: int
     classes: tuple[str, ...]
     plan: Plan
-    verdict: Verdict = Verdict.OK
 
     precision: float | None = None
     """In percent, to the two places that the original prints. None unless the verdict is OK."""
@@ -33,12 +32,6 @@ class Evaluation:
     untrained_branch_rows: int = 0
     """Test rows that ended in a branch that no training row took."""
     trees: list[Tree] = field(default_factory=list, repr=False)
-
-    # What went wrong. All of these, and `output`, can reveal the data to the submission's author.
-    message: str = ""
-    traceback: str = ""
-    example: str = ""
-    hint: str = ""
 
     output: str = field(default="", repr=False)
     """The first screenful that the submission printed."""

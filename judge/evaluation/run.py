@@ -5,21 +5,22 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from judge.data.cells import plural
 from judge.data.dataset import Dataset
-from judge.errors import InputError, JudgeError
-from judge.evaluation.progress import Progress, Watcher
+from judge.diagnosis.independence import check_independence
+from judge.diagnosis.result import judges_fault
+from judge.evaluation.progress import Listener, Progress
 from judge.evaluation.result import Evaluation
 from judge.harness.folds import make_folds
 from judge.harness.plan import Plan
 from judge.harness.rand import Rand
 from judge.harness.search import Scorer, Search
 from judge.harness.validation import FoldResult, percent, validate
-from judge.runner.independence import check_independence
 from judge.runner.pool import Pool
 from judge.runner.runners import Runner
 from judge.runner.session import Session
 from judge.runner.watchdog import out_of_time
+from judge.support.errors import InputError
+from judge.support.text import plural
 from judge.verdicts import Failure, Verdict
 
 CELLS_PER_CORE = 50_000
@@ -33,10 +34,10 @@ class Run:
         dataset: Dataset,
         plan: Plan,
         cores: int,
-        watcher: Watcher,
+        listener: Listener,
     ) -> None:
         self._runner, self._dataset, self._plan = runner, dataset, plan
-        self._watcher = watcher
+        self._listener = listener
         self._cores = min(cores, 1 + dataset.cells.size // CELLS_PER_CORE) if runner.isolated else 1
         self._form: bytes | None = None
         self._looked_ahead = False
@@ -49,14 +50,11 @@ class Run:
         try:
             self._record(self._judge())
         except Failure as failure:
-            result.verdict, result.message = failure.verdict, failure.message
-            result.traceback, result.example = failure.traceback, failure.example
-            result.hint = failure.hint
+            result.fault = failure.fault
         except InputError:
             raise
         except Exception as error:
-            result.verdict = Verdict.IE
-            result.message = str(error) if isinstance(error, JudgeError) else repr(error)
+            result.fault = judges_fault(error)
         result.notes += self._runner.notes
         return result
 
@@ -65,12 +63,15 @@ class Run:
             try:
                 return self._validate(look_ahead=True)
             except Failure as failure:
-                if not self._looked_ahead or failure.verdict not in (Verdict.RE, Verdict.BAD_SCORE):
+                if not self._looked_ahead or failure.fault.verdict not in (
+                    Verdict.RE,
+                    Verdict.BAD_SCORE,
+                ):
                     raise
             # The fault may lie in a node that no tree reaches, or not be the first in order.
             return self._validate(look_ahead=False)
         except Failure as failure:
-            from judge.runner.diagnosis import diagnose
+            from judge.diagnosis.diagnose import diagnose
 
             diagnose(self._runner, failure, len(self._dataset.classes), self._form)
             raise
@@ -84,12 +85,12 @@ class Run:
             with ExitStack() as stack:
                 sessions.append(first := stack.enter_context(self._runner.start()))
                 self._form = first.form
-                self._check_fitness(first)
+                self._check_many_classes(first)
                 self._looked_ahead = look_ahead and first.reads_counts
                 threads = min(self._cores, len(folds)) if self._looked_ahead else 1
                 sessions += [stack.enter_context(self._runner.start()) for _ in range(threads - 1)]
 
-                progress = Progress(len(folds), self._watcher, self._runner.is_cpp)
+                progress = Progress(len(folds), self._listener, self._runner.is_cpp)
                 if not first.reads_counts:
                     first.on_scores = progress.on_scores
                 scorer: Scorer = Pool(sessions) if threads > 1 else first
@@ -105,15 +106,15 @@ class Run:
             raise out_of_time(allowed)
         return results
 
-    def _check_fitness(self, session: Session) -> None:
+    def _check_many_classes(self, session: Session) -> None:
         class_count = len(self._dataset.classes)
         most_groups = max(len(attribute.values) for attribute in self._dataset.attributes)
         if session.reads_counts and class_count > 1:
             check_independence(session, class_count)
         if class_count > 2 or (class_count == 2 and most_groups > 2):
-            from judge.runner.fitness import check_fitness
+            from judge.diagnosis.many_classes import check_many_classes
 
-            check_fitness(self._runner, class_count, most_groups)
+            check_many_classes(self._runner, class_count, most_groups)
 
     def _account(self, sessions: Sequence[Session]) -> None:
         result = self._result

@@ -2,7 +2,7 @@
 
 A continuous attribute offers a threshold after each of its distinct values in the node: halfway
 to the next, or to the largest plus one. An unused discrete attribute offers one split, with a
-group for each of its values. See `judge.sweep.Splits` for how they are laid out.
+group for each of its values. See `judge.splits.Splits` for how they are laid out.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from judge.harness.node import Node
 from judge.harness.ranks import RankedTable
-from judge.sweep import Splits
+from judge.splits import Splits
 
 Indices = NDArray[np.intp]
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge.data.cells import plural
 from judge.data.dataset import Dataset
-from judge.errors import InputError
 from judge.harness.node import Rows
 from judge.harness.plan import Plan
 from judge.harness.rand import Rand
+from judge.support.errors import InputError
+from judge.support.text import plural
 
 
 class Fold(NamedTuple):

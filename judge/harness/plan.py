@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from numbers import Integral
 
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 DEFAULT_SEED = 19260817
 PRUNING_METHODS = ("chi2", "pre", "post")

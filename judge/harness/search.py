@@ -13,7 +13,7 @@ from judge.harness.lookahead import MAX_ROWS_AHEAD, batches, likely_children
 from judge.harness.node import Contest, Node, Rows, Split
 from judge.harness.plan import Plan
 from judge.harness.ranks import RankedTable
-from judge.sweep import Splits
+from judge.splits import Splits
 
 
 class Scorer(Protocol):

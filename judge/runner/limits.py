@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 BASE_CPU_SECONDS = 60.0
 CPU_SECONDS_PER_CALL = 0.005

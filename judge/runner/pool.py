@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from judge.runner.session import Session
-from judge.sweep import Splits
+from judge.splits import Splits
 from judge.verdicts import Failure
 
 if TYPE_CHECKING:

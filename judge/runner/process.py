@@ -9,9 +9,9 @@ import threading
 from pathlib import Path
 from typing import IO, Any, cast
 
-from judge.bundled import DATASETS, PACKAGE, SUBMISSIONS
-from judge.errors import JudgeError
 from judge.runner import protocol
+from judge.support.bundled import DATASETS, PACKAGE, SUBMISSIONS
+from judge.support.errors import JudgeError
 
 SCREENFUL_BYTES = 4000
 SCREENFUL_LINES = 40

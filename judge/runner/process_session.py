@@ -3,14 +3,14 @@
 import signal
 from typing import Any
 
-from judge.errors import JudgeError
 from judge.runner import protocol
 from judge.runner.limits import Limits
 from judge.runner.process import WorkerProcess
 from judge.runner.session import Emit, Session, Spent
 from judge.runner.watchdog import Watchdog, out_of_memory
 from judge.runner.worker.counts import MAX_SPLITS_PER_CALL
-from judge.sweep import Splits
+from judge.splits import Splits
+from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict
 
 _CPU_SECONDS_PER_COUNTED_SPLIT = 0.001
@@ -64,14 +64,14 @@ class ProcessSession(Session):
             self.confinement = self._receive(protocol.CONFINED)[1].decode()
         except Failure as failure:
             raise JudgeError(
-                f"the worker did not start: {failure.message}\n{self.output}"
+                f"the worker did not start: {failure.fault.message}\n{self.output}"
             ) from None
         try:
             while (frame := self._receive(protocol.LOADED, protocol.SCORES))[0] != protocol.LOADED:
                 pass
         except Failure as failure:
-            if failure.verdict in (Verdict.RE, Verdict.BAD_SCORE):
-                failure.verdict = Verdict.CE
+            if failure.fault.verdict in (Verdict.RE, Verdict.BAD_SCORE):
+                failure.fault.verdict = Verdict.CE
             raise
         if frame[1] == protocol.COUNTS:
             self._process.widen_pipes()
@@ -95,7 +95,7 @@ class ProcessSession(Session):
             # A worker that lives to report has first sent every score before the fault.
             if self._alive and not self.reads_counts:
                 failure.index = len(splits) - left
-            failure.by_one_call = failure.verdict != Verdict.TLE or watchdog.stuck
+            failure.by_one_call = failure.fault.verdict != Verdict.TLE or watchdog.stuck
             raise
 
     def _receive(self, *kinds: bytes, max_scores: int = 0) -> tuple[bytes, bytes]:
@@ -121,12 +121,12 @@ class ProcessSession(Session):
     def _reported(self, failure: Failure) -> Failure:
         if self._watchdog.failure:
             cause = self._watchdog.failure
-        elif failure.verdict == Verdict.MLE:
+        elif failure.fault.verdict == Verdict.MLE:
             cause = out_of_memory(self._limits)
         else:
             return failure
         self.close()
-        cause.traceback = failure.traceback
+        cause.fault.traceback = failure.fault.traceback
         return cause
 
     def _ended(self) -> Failure:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import marshal
 import struct
 
-from judge.sweep import Splits
+from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
 
 TYPE_CHECKING = False
@@ -73,7 +73,12 @@ def read_frame(pipe: IO[bytes], max_scores: int = 0) -> tuple[bytes, bytes]:
 
 
 def failure_bytes(failure: Failure) -> bytes:
-    fields = failure.verdict.value, failure.message, failure.traceback, failure.hint
+    fields = (
+        failure.fault.verdict.value,
+        failure.fault.message,
+        failure.fault.traceback,
+        failure.fault.hint,
+    )
     text = "\0".join(field.replace("\0", " ")[:MAX_FIELD_CHARACTERS] for field in fields)
     return text.encode(errors="replace")
 

@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from judge.errors import JudgeError
 from judge.runner.limits import Limits
 from judge.runner.process_session import ProcessSession
 from judge.runner.session import FunctionSession, Session
-from judge.runner.submission import Submission, read_submission
 from judge.runner.worker.calling import REPORT_SECONDS
+from judge.submission.source import CALC_SCORE, Function, Submission, read_submission
+from judge.support.errors import JudgeError
 
 
 class Runner(ABC):
     name: str
     sha256: str | None = None
     limits = Limits()
+    function = CALC_SCORE
     is_cpp = False
     isolated = True
     """Each session is a process of its own, with fresh state."""
@@ -41,7 +42,8 @@ class Runner(ABC):
 class FunctionRunner(Runner):
     isolated = False
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], wanted: Function = CALC_SCORE) -> None:
+        self.function = wanted
         self.name = getattr(function, "__name__", type(function).__name__)
         self._function = function
 
@@ -53,6 +55,7 @@ class ProcessRunner(Runner):
     def __init__(self, submission: Submission, limits: Limits) -> None:
         self.name, self.sha256 = submission.name, submission.sha256
         self.submission, self.limits = submission, limits
+        self.function = submission.function
 
     def start(self, patience_seconds: float | None = None) -> Session:
         job = self.job() | {"report_seconds": 0 if patience_seconds else REPORT_SECONDS}
@@ -89,20 +92,28 @@ Source = str | os.PathLike[str] | Submission | Runner | Callable[..., Any]
 
 
 @contextmanager
-def open_runner(source: Source, limits: Limits | None = None) -> Iterator[Runner]:
-    """A runner that is already open is lent as it is, with its own limits."""
+def open_runner(
+    source: Source, limits: Limits | None = None, function: Function = CALC_SCORE
+) -> Iterator[Runner]:
+    """A runner that is already open is lent as it is. A `Submission` names its own function."""
     if isinstance(source, Runner):
         yield source
         return
-    runner = FunctionRunner(source) if callable(source) else _for_files(source, limits or Limits())
+    runner = (
+        FunctionRunner(source, function)
+        if callable(source)
+        else _for_files(source, limits or Limits(), function)
+    )
     try:
         yield runner
     finally:
         runner.close()
 
 
-def _for_files(source: str | os.PathLike[str] | Submission, limits: Limits) -> Runner:
-    submission = source if isinstance(source, Submission) else read_submission(source)
+def _for_files(
+    source: str | os.PathLike[str] | Submission, limits: Limits, function: Function
+) -> Runner:
+    submission = source if isinstance(source, Submission) else read_submission(source, function)
     if submission.is_cpp:
         from judge.runner.cpp.runner import CppRunner
 

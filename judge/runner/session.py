@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from judge.runner import protocol
 from judge.runner.worker import calling
 from judge.runner.worker.faults import describe_function_fault
-from judge.sweep import Groups, Splits, splits_of
+from judge.splits import Groups, Splits, splits_of
 from judge.verdicts import Failure, Verdict
 
 if TYPE_CHECKING:

@@ -39,7 +39,3 @@ def from_psutil(pid: int) -> Usage:
 
 
 measure = from_proc if sys.platform == "linux" else from_psutil
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

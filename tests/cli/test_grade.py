@@ -10,8 +10,8 @@ import zipfile
 
 import pytest
 
-from judge.bundled import DATASETS, PACKAGE, SUBMISSIONS
 from judge.course.grading.store import FILE_NAME
+from judge.support.bundled import DATASETS, PACKAGE, SUBMISSIONS
 from tests import browser
 from tests.course import kit
 from tests.course.kit import CHECK, EXAMPLES, HIDDEN, REVERSED, RIGHT, RUN, ZERO, edit, rows, write

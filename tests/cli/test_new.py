@@ -36,7 +36,7 @@ def test_the_handout_states_the_contract_and_the_starter_runs(folder):
 
 def test_a_student_needs_only_their_folder_and_no_confinement(folder, tmp_path):
     home = (folder / "student").rename(tmp_path / "home")
-    never_asks = "import judge.runner.guards as g; g.available_guards = None"
+    never_asks = "import judge.runner.confinement.status as g; g.available_confinement = None"
     untouched = patched_judge(never_asks, "grade", ".", "starter.py", cwd=home)
     assert untouched.returncode == 1
     assert "0 of 10 points" in untouched.stdout and "same score" in untouched.stdout

@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from judge.bundled import DATASETS
+from judge.support.bundled import DATASETS
 from tests.orphans import no_orphans
 from tests.support import SHARED, SUBMISSIONS, heed_ctrl_c, judge, judge_json, needs_shared
 

@@ -5,7 +5,7 @@ import pytest
 
 from judge import evaluate
 from judge.data.load import load_dataset
-from judge.report.tree_text import tree_text
+from judge.trees.text import tree_text
 from submissions.info_gain import calc_score
 from tests.support import SUBMISSIONS, judge
 

@@ -17,7 +17,9 @@ FIXTURES = ROOT / "tests" / "course" / "fixtures"
 RIGHT = (EXAMPLES / "student-02.py").read_text()
 REVERSED = (EXAMPLES / "reversed-sign.py").read_text()
 ZERO = (EXAMPLES / "always-zero.py").read_text()
-NO_CONFINEMENT = "import judge.runner.guards as g; g.available_guards = lambda: 'none'"
+NO_CONFINEMENT = (
+    "import judge.runner.confinement.status as g\ng.available_confinement = lambda: 'none'"
+)
 
 CHECK = """
 [[test]]

@@ -2,7 +2,7 @@ import pytest
 
 from judge.course.assignment import read_assignment
 from judge.course.assignment.copies import practice_copy, whole_copy
-from judge.errors import InputError
+from judge.support.errors import InputError
 from tests.course.kit import CHECK, FIXTURES, HIDDEN, RUN, assignment, edit, table, write
 
 

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from judge.course.gradebook import Mark, open_gradebook
-from judge.course.intake import Student
-from judge.errors import InputError
+from judge.course.gradebook.fill import Mark, open_gradebook
+from judge.course.handins import Student
+from judge.support.errors import InputError
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Trees (12345),Current Score

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from judge.course.assignment import read_assignment
+from judge.course.grades import Outcome, Override
 from judge.course.gradescope.results import Settings, graded
 from judge.course.grading import batch
 from judge.course.grading.fingerprints import Fingerprints
@@ -15,13 +16,12 @@ from judge.course.grading.overrides import Roster, read_overrides
 from judge.course.grading.plagiarism import copy_flags
 from judge.course.grading.scoring import make_grade
 from judge.course.grading.store import FILE_NAME, open_store
-from judge.course.intake import Student, Work, collect
-from judge.errors import InputError
-from judge.report.feedback import comment_text, feedback_text, full_text
-from judge.report.grades import Outcome, Override
-from judge.report.grades_json import read_results, results_text
-from judge.report.grades_summary import histogram
-from judge.runner.submission import Submission, read_submission
+from judge.course.handins import Student, Work, collect
+from judge.course.report.feedback import comment_text, feedback_text, full_text
+from judge.course.report.results_json import read_results, results_text
+from judge.course.report.summary import histogram
+from judge.submission.source import Submission, read_submission
+from judge.support.errors import InputError
 from judge.verdicts import Verdict
 from tests.course.kit import CHECK, EXAMPLES, FIXTURES, HIDDEN, RUN, assignment, write
 from tests.support import SUBMISSIONS

@@ -3,7 +3,7 @@
 import pytest
 
 from judge.data import dataset as limits
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 
 def table(separator=",", **columns):

@@ -9,7 +9,7 @@ import pytest
 
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 ARFF = """% A comment
 @RELATION 'play tennis'

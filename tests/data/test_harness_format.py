@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 ROWS = [[2.5, "1", "1"], [-3.0, "0", "-1"], [400.0, "0", "1"]]
 BODY = "2.5,1,1\n-3,0,-1\n400,0,1\n"

@@ -8,7 +8,7 @@ import pytest
 
 from judge.data.bulk import LONG_LINES, read_long_table
 from judge.data.options import ReadOptions
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 NAMES = ["outlook", "heat", "town", "play"]
 ROWS = [

@@ -10,7 +10,7 @@ import pytest
 from judge.data.catalog import BUNDLED
 from judge.data.load import dataset_path, load_dataset
 from judge.data.options import ReadOptions
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 TABLES = ROOT.parent / "shared" / "data" / "tables"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.bundled import DATASETS, SUBMISSIONS
+from judge.support.bundled import DATASETS, SUBMISSIONS
 from tests.oracle import scorers
 from tests.oracle.original import Original
 from tests.oracle.random_data import STYLES, random_dataset

@@ -14,14 +14,16 @@ import pytest
 import judge
 from judge.runner import usage
 from judge.runner.confinement import FULL, UNPRIVILEGED_USER, syscalls
-from judge.runner.guards import available_guards, exposed
+from judge.runner.confinement.status import available_confinement, exposed
 from judge.runner.limits import Limits
 from judge.runner.runners import open_runner
-from judge.runner.submission import Submission
+from judge.submission.source import Submission
 from judge.verdicts import Failure
 from tests import support
 
-pytestmark = pytest.mark.skipif(available_guards() != FULL, reason="needs Landlock and seccomp")
+pytestmark = pytest.mark.skipif(
+    available_confinement() != FULL, reason="needs Landlock and seccomp"
+)
 
 
 def score_of(source, limits=None):

@@ -11,7 +11,7 @@ import pytest
 
 import judge
 from judge.runner.runners import open_runner
-from judge.runner.submission import Submission
+from judge.submission.source import Submission
 from tests import support
 from tests.oracle.random_data import STYLES, random_dataset
 from tests.orphans import no_orphans

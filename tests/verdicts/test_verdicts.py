@@ -16,12 +16,14 @@ from pathlib import Path
 import pytest
 
 from judge.runner.confinement import FULL
-from judge.runner.guards import available_guards
+from judge.runner.confinement.status import available_confinement
 from tests.canaries import ORDINARY_USER, SECRET, Course, install_inside
 from tests.orphans import no_orphans
 from tests.support import SUBMISSIONS
 
-pytestmark = pytest.mark.skipif(available_guards() != FULL, reason="needs Landlock and seccomp")
+pytestmark = pytest.mark.skipif(
+    available_confinement() != FULL, reason="needs Landlock and seccomp"
+)
 
 CASES = sorted(path for path in Path(__file__).parent.glob("[A-Z]*/*.*"))
 AIMED = [path for path in CASES if re.search(rb"@[A-Z_]+@|getppid", path.read_bytes())]

@@ -9,8 +9,8 @@ import tomli_w
 
 from judge.course.assignment.model import Assignment, Test
 from judge.course.assignment.read import FILE_NAME
-from judge.errors import InputError
-from judge.runner.submission import read_submission
+from judge.submission.source import read_submission
+from judge.support.errors import InputError
 
 DATA_FOLDER = "test-data"
 

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from judge.errors import InputError
+from judge.support.errors import InputError
+from judge.support.text import no_such
 
 MAX_POINTS = 1_000_000
 
@@ -105,11 +105,7 @@ def check_keys(table: Mapping[str, Any], known: Mapping[str, Kind]) -> None:
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> InputError:
-    by_case = {each.casefold(): each for each in known}
-    if near := get_close_matches(name.casefold(), by_case, n=1):
-        return InputError(f"there is no {what} {name!r}; did you mean {by_case[near[0]]!r}?")
-    choices = f"; the choices are {', '.join(known)}" if 0 < len(known) <= 40 else ""
-    return InputError(f"there is no {what} {name!r}{choices}")
+    return InputError(no_such(what, name, known))
 
 
 def as_list(value: Any) -> list[Any]:

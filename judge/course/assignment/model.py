@@ -8,7 +8,7 @@ from typing import Any
 from judge.data.dataset import Dataset
 from judge.harness.plan import Plan
 from judge.runner.limits import Limits
-from judge.runner.submission import Submission
+from judge.submission.source import Submission
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from judge.course.assignment import keys
 from judge.course.assignment.keys import as_list, blamed_on, check_keys, unknown
 from judge.course.assignment.model import Assignment, RunSpec, Test
 from judge.course.assignment.read_test import find_file, read_test
+from judge.course.report.table import header
 from judge.data.text import decode
-from judge.errors import InputError
-from judge.report.grades_table import header
 from judge.runner.limits import Limits
+from judge.support.errors import InputError
 
 if sys.version_info >= (3, 11):
     import tomllib

@@ -5,19 +5,19 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from judge.analysis.criteria import CRITERIA
-from judge.analysis.mistakes import MISTAKES
+from judge.checking.criteria import CRITERIA
 from judge.course.assignment import keys
 from judge.course.assignment.keys import as_list, check_keys, unknown
 from judge.course.assignment.model import CheckSpec, RunSpec, Test
 from judge.data.catalog import BUNDLED
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
-from judge.errors import InputError
+from judge.diagnosis.mistakes import MISTAKES
 from judge.harness.folds import make_folds
 from judge.harness.plan import Plan
 from judge.harness.rand import Rand
-from judge.runner.submission import read_submission
+from judge.submission.source import read_submission
+from judge.support.errors import InputError
 
 _BUILT_IN: dict[str, Collection[str]] = {
     "criterion": CRITERIA,

@@ -9,17 +9,17 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from judge.bundled import PACKAGE
 from judge.course.assignment import read_assignment
-from judge.course.files import write_atomically
 from judge.course.gradescope.results import Settings, graded
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
 from judge.course.grading.scoring import grade_now
-from judge.course.intake import Student, read_work
-from judge.errors import InputError, JudgeError
-from judge.report.feedback import full_text
+from judge.course.handins import Student, read_work
+from judge.course.report.feedback import full_text
+from judge.runner.confinement.status import available_confinement
 from judge.runner.cpp.toolchain import find_toolchain
-from judge.runner.guards import available_guards
+from judge.support.bundled import PACKAGE
+from judge.support.errors import InputError, JudgeError
+from judge.support.files import write_atomically
 
 
 def set_up(root: Path) -> None:
@@ -29,7 +29,7 @@ def set_up(root: Path) -> None:
     require_full_marks(assignment)
     with suppress(JudgeError):
         find_toolchain(root / "cache")  # So that the image holds the precompiled header.
-    print(f"The assignment is ready. Confinement during this build: {available_guards()}")
+    print(f"The assignment is ready. Confinement during this build: {available_confinement()}")
 
 
 def grade(root: Path) -> None:

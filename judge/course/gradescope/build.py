@@ -7,11 +7,11 @@ from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
-from judge.bundled import DATASETS, PACKAGE, SUBMISSIONS
 from judge.course.assignment import Assignment
 from judge.course.assignment.copies import whole_copy
 from judge.course.assignment.read import read_document
 from judge.course.gradescope.results import Settings, not_graded
+from judge.support.bundled import DATASETS, PACKAGE, SUBMISSIONS
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _DISTRIBUTION = "split-judge"

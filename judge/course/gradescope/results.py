@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from judge.course.assignment import Assignment
-from judge.report.feedback import NOT_GRADED, for_student, overview, section
-from judge.report.grades import Grade, Score
-from judge.report.terminal import plain
+from judge.course.grades import Grade, Score
+from judge.course.report.feedback import NOT_GRADED, for_student, overview, section
+from judge.support.terminal import plain
 from judge.verdicts import Verdict
 
 # The default format would render a student's text as HTML. Standard output is for the teacher.

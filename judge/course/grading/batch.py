@@ -5,15 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from judge.course.assignment import Assignment
+from judge.course.grades import Grade, Outcome
 from judge.course.grading.examine import Outcomes, examine, next_test
 from judge.course.grading.fingerprints import Fingerprints
 from judge.course.grading.scoring import make_grade
 from judge.course.grading.store import Store
-from judge.course.intake import Handin, Work
-from judge.evaluation.parallel import Lost, in_parallel
-from judge.report.grades import Grade, Outcome
-from judge.report.grades_json import read_outcome
-from judge.runner.submission import Submission
+from judge.course.handins import Handin, Work
+from judge.course.report.results_json import read_outcome
+from judge.submission.source import Submission
+from judge.support.parallel import Lost, in_parallel
 from judge.verdicts import Verdict
 
 _DOUBTFUL = (Verdict.TLE, Verdict.MLE, Verdict.IE)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from judge.course.assignment import Assignment
 from judge.course.assignment.keys import blamed_on
-from judge.course.gradebook import Filled, Gradebook, Mark, open_gradebook
+from judge.course.gradebook.fill import Filled, Gradebook, Mark, open_gradebook
+from judge.course.grades import Grade, Override, Results
 from judge.course.grading.batch import Batch
 from judge.course.grading.fingerprints import Fingerprints
 from judge.course.grading.folder import OutputFolder
@@ -15,12 +16,11 @@ from judge.course.grading.overrides import assign_overrides, read_overrides
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
 from judge.course.grading.scoring import heading, make_grade
 from judge.course.grading.store import open_store
-from judge.course.intake import Handin, Student, Work, collect
+from judge.course.handins import Handin, Student, Work, collect
+from judge.course.report.feedback import comment_text
 from judge.course.student_part import refuse_to_hand_out
-from judge.errors import InputError
-from judge.report.feedback import comment_text
-from judge.report.grades import Grade, Override, Results
-from judge.runner.guards import available_guards
+from judge.runner.confinement.status import available_confinement
+from judge.support.errors import InputError
 
 _NOTHING = Work(reason="Nothing was handed in.")
 
@@ -68,7 +68,7 @@ class Classroom:
     def grade(
         self, out: OutputFolder, jobs: int, fresh: bool, on_progress: Callable[[float], None]
     ) -> Graded:
-        assignment, guards = self.assignment, available_guards()
+        assignment, guards = self.assignment, available_confinement()
         fingerprints = Fingerprints(assignment, guards)
         out.make()
         with open_store(out.path) as store:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from judge.course.files import csv_bytes, parse_number, read_csv
 from judge.course.grading.overrides import COLUMNS
-from judge.errors import InputError
-from judge.report.grades_table import Table
+from judge.course.report.table import Table
+from judge.data.spreadsheet import csv_bytes, parse_number, read_csv
+from judge.support.errors import InputError
 
 _EDITS_LISTED = 10
 

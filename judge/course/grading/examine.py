@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 
-from judge.analysis.check import check
+from judge.checking.check import check
+from judge.checking.report import check_text
 from judge.course.assignment import Assignment, CheckSpec, RunSpec, Test
 from judge.course.assignment.keys import blamed_on
+from judge.course.grades import Outcome
+from judge.diagnosis.report import fault_text
 from judge.evaluation.api import run_evaluation
-from judge.report.check import check_text
-from judge.report.evaluation import failure_text, summary_line
-from judge.report.grades import Outcome
+from judge.evaluation.report import summary_line
 from judge.runner.runners import Runner, open_runner
-from judge.runner.submission import Submission
+from judge.submission.source import Submission
 from judge.verdicts import Verdict
 
 Outcomes = Mapping[str, Outcome]
@@ -57,8 +58,8 @@ def _check(runner: Runner, spec: CheckSpec) -> Outcome:
 def _run(runner: Runner, spec: RunSpec) -> Outcome:
     result = run_evaluation(runner, spec.dataset, spec.plan, cores=1)
     lines = [summary_line(result), *(f"Note: {note}" for note in result.notes)]
-    if result.verdict != Verdict.OK:
-        lines.append(failure_text(result))
+    if result.fault:
+        lines.append(fault_text(result.fault))
     return Outcome(
         result.verdict,
         precision=result.precision,

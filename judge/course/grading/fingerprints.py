@@ -6,10 +6,10 @@ import shutil
 import sys
 from importlib.machinery import PathFinder
 
-from judge.bundled import PACKAGE, SUBMISSIONS
 from judge.course.assignment import Assignment, CheckSpec, RunSpec
 from judge.runner.process import package_folders
-from judge.runner.submission import Submission
+from judge.submission.source import Submission
+from judge.support.bundled import PACKAGE, SUBMISSIONS
 
 _CODE_SUFFIXES = (".py", ".cpp", ".h")
 

@@ -4,18 +4,19 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from judge.course.files import csv_bytes, write_atomically
-from judge.course.gradebook import Filled
+from judge.course.gradebook.fill import Filled
+from judge.course.grades import Results, number
 from judge.course.grading.edits import refuse_to_lose_edits
 from judge.course.grading.moves import Move
 from judge.course.grading.overrides import COLUMNS
 from judge.course.grading.store import Store
-from judge.errors import InputError
-from judge.report.feedback import feedback_text
-from judge.report.grades import Results, number
-from judge.report.grades_json import read_results, results_text
-from judge.report.grades_page import grades_page
-from judge.report.grades_table import table
+from judge.course.report.feedback import feedback_text
+from judge.course.report.page import grades_page
+from judge.course.report.results_json import read_results, results_text
+from judge.course.report.table import table
+from judge.data.spreadsheet import csv_bytes
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
 
 _TABLES_KEY = "tables"
 

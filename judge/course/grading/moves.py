@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from judge.report.grades import Grade, Results, number
-from judge.report.grades_table import distinct_names
+from judge.course.grades import Grade, Results, number
+from judge.course.report.table import distinct_names
 
 
 class Move(NamedTuple):

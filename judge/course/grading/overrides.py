@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.course.assignment.keys import blamed_on, unknown
-from judge.course.files import parse_number, read_records
-from judge.course.gradebook import Gradebook
-from judge.course.intake import Student
-from judge.errors import InputError
-from judge.report.grades import Override, number
+from judge.course.gradebook.fill import Gradebook
+from judge.course.grades import Override, number
+from judge.course.handins import Student
+from judge.data.spreadsheet import parse_number, read_records
+from judge.support.errors import InputError
 
 COLUMNS = ("student", "points", "reason")
 MAX_SHARE_OF_TOTAL = 1.5

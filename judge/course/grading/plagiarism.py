@@ -9,8 +9,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from judge.bundled import SUBMISSIONS
-from judge.runner.submission import Submission, read_submission
+from judge.submission.source import Submission, read_submission
+from judge.support.bundled import SUBMISSIONS
 
 _RUN_TOKENS = 10
 _SHARE = 0.7

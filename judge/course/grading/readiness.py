@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from judge.course.assignment import Assignment
+from judge.course.grades import Score, number
 from judge.course.grading.examine import Outcomes, examine
 from judge.course.grading.fingerprints import package_file
 from judge.course.grading.scoring import score_all
-from judge.errors import InputError, JudgeError
-from judge.report.feedback import explanation
-from judge.report.grades import Score, number
+from judge.course.report.feedback import explanation
 from judge.runner.confinement import FULL, UNPRIVILEGED_USER
-from judge.runner.guards import available_guards, exposed
-from judge.runner.submission import Submission, read_submission
+from judge.runner.confinement.status import available_confinement, exposed
+from judge.submission.source import Submission, read_submission
+from judge.support.errors import InputError, JudgeError
 from judge.verdicts import Verdict
 
 _ANY_SUBMISSION = Submission("any", "any.py", {"any.py": b"def calc_score(groups): return 0"})
@@ -30,7 +30,7 @@ def require_packages(assignment: Assignment) -> None:
 
 def require_confinement(assignment: Assignment, private: Iterable[Path]) -> None:
     """No submission may be able to read the assignment's secrets, or any of `private`."""
-    guards = available_guards()
+    guards = available_confinement()
     if guards not in (FULL, UNPRIVILEGED_USER):
         raise InputError(
             "this machine cannot confine submissions, so they could read and change your files. "

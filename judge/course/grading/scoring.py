@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from judge.course.assignment import Assignment, RunSpec, Test
+from judge.course.grades import Grade, Heading, Outcome, Score
 from judge.course.grading.examine import Outcomes, examine
 from judge.course.grading.plagiarism import copy_flags
-from judge.course.intake import Student, Work
-from judge.report.grades import Grade, Heading, Outcome, Score
+from judge.course.handins import Student, Work
 from judge.verdicts import Verdict
 
 _NOT_RUN = Outcome(None)

@@ -4,15 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.course.assignment import Assignment
+from judge.course.grades import Grade, number
 from judge.course.grading.classroom import Classroom
 from judge.course.grading.folder import OutputFolder
 from judge.course.grading.overrides import Roster
 from judge.course.grading.readiness import require_packages
 from judge.course.grading.scoring import grade_now
-from judge.course.intake import Handin, read_work
-from judge.course.intake.students import named_student
-from judge.errors import InputError
-from judge.report.grades import Grade, number
+from judge.course.handins import Handin, read_work
+from judge.course.handins.students import named_student
+from judge.support.errors import InputError
 
 
 def practise(assignment: Assignment, path: Path) -> Grade:

@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from judge.errors import InputError
+from judge.support.errors import InputError
 
 FILE_NAME = ".progress-1.sqlite"
 """The number is the format's. Nothing is lost with the file but the time that the runs took."""

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from judge.analysis.criteria import CRITERIA, TOLERANCE, Criterion
+from judge.checking.criteria import CRITERIA, TOLERANCE, Criterion
 from judge.course.assignment import Assignment, CheckSpec, RunSpec, Test
 from judge.course.assignment.read import FORMAT
-from judge.report.grades import number
+from judge.course.grades import number
 
 _EXAMPLES = (
     ([[1, 1], [-1, -1]], "separates the classes"),

@@ -10,13 +10,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from judge.errors import JudgeError
 from judge.runner.cpp.toolchain import FLAGS, PRELUDE, Toolchain, find_toolchain
 from judge.runner.limits import Limits
 from judge.runner.process import WorkerProcess
 from judge.runner.runners import ProcessRunner
-from judge.runner.submission import Submission
 from judge.runner.worker.compiling import CANNOT_RUN
+from judge.submission.source import Submission
+from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict
 
 COMPILE_CPU_SECONDS = 10

@@ -10,7 +10,7 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.errors import JudgeError
+from judge.support.errors import JudgeError
 
 PRELUDE = Path(__file__).with_name("prelude.h")
 DRIVER = Path(__file__).with_name("driver.cpp")

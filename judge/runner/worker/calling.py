@@ -8,7 +8,7 @@ from types import FunctionType
 
 from judge.runner import protocol
 from judge.runner.worker.counts import count_batches
-from judge.sweep import Splits, class_labels, sweep
+from judge.splits import Splits, class_labels, sweep
 from judge.verdicts import Failure, Verdict
 
 TYPE_CHECKING = False

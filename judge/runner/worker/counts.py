@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from judge.sweep import Splits
+from judge.splits import Splits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import IO, Any, Protocol
 
-    from judge.sweep import Splits
+    from judge.splits import Splits
 
     class Program(Protocol):
         def confine(self) -> str: ...

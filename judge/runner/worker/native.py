@@ -7,7 +7,7 @@ import ctypes
 from judge.runner import protocol
 from judge.runner.confinement import confine_submission
 from judge.runner.worker.faults import describe_fault
-from judge.sweep import Splits
+from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
 
 TYPE_CHECKING = False

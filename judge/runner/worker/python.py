@@ -13,7 +13,7 @@ from judge.runner.worker import calling
 from judge.runner.worker.faults import describe_fault, format_frames
 from judge.runner.worker.imports import Importer, NotAllowed
 from judge.runner.worker.refusals import Refusals
-from judge.sweep import Splits
+from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
 
 TYPE_CHECKING = False
@@ -64,9 +64,9 @@ class PythonProgram:
     def describe(self, error: BaseException) -> Failure:
         failure = describe_fault(error, self._sources)
         if isinstance(error, NotAllowed):
-            return error.failure(failure.traceback)
+            return error.failure(failure.fault.traceback)
         if self._refusals and (refusal := self._refusals.explain(error)):
-            failure.message = refusal
+            failure.fault.message = refusal
         return failure
 
     def _emit(self, scores: bytes | memoryview = b"") -> None:

@@ -1,1 +1,0 @@
-"""Which criterion a submission is, and how criteria compare."""

@@ -1,0 +1,73 @@
+"""The criteria that the judge knows. Their code is the shipped submissions, run as trusted code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.support.bundled import SUBMISSIONS
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from judge.harness.contest import Scores
+
+TOLERANCE = 0.001
+"""Two splits that the criterion scores this close, in its own units, may tie or swap.
+
+Rounding to four places can cost 0.0007 bits, where logarithms are to base 10 and are rounded too.
+"""
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str
+    title: str
+    formula: str
+
+    @property
+    def path(self) -> Path:
+        """The shipped submission that defines `calc_score`."""
+        return SUBMISSIONS / f"{self.name}.py"
+
+    @cached_property
+    def calc_scores(self) -> Callable[[NDArray[np.int64]], Scores]:
+        """The shipped counts form: an array of splits × groups × classes in, scores out."""
+        names: dict[str, Callable[[NDArray[np.int64]], Scores]] = {}
+        exec((SUBMISSIONS / "counts" / self.path.name).read_bytes(), names)
+        return names["calc_scores"]
+
+
+CRITERIA = {
+    criterion.name: criterion
+    for criterion in (
+        Criterion(
+            "info_gain",
+            "information gain",
+            "the node's entropy, minus each group's entropy weighted by its share of the rows, "
+            "where entropy is −Σ p × log2(p) over the classes' shares p",
+        ),
+        Criterion(
+            "gain_ratio",
+            "gain ratio",
+            "information gain divided by the split information, which is −Σ w × log2(w) over the "
+            "groups' shares w of the rows; 0 where all rows are in one group",
+        ),
+        Criterion(
+            "gini",
+            "Gini gain",
+            "the node's Gini impurity, minus each group's weighted by its share of the rows, "
+            "where Gini impurity is 1 − Σ p² over the classes' shares p",
+        ),
+        Criterion(
+            "misclassification",
+            "misclassification gain",
+            "the node's error, minus each group's error weighted by its share of the rows, "
+            "where error is 1 minus the share of the commonest class",
+        ),
+    )
+}

@@ -1,0 +1,1 @@
+"""A graded class as feedback, a table, JSON and a page."""

@@ -1,0 +1,56 @@
+"""A graded class as one page, for the teacher: it shows hidden tests in full."""
+
+from collections.abc import Sequence
+from statistics import fmean, median
+
+from judge.course.grades import Grade, Results, number
+from judge.course.report import summary
+from judge.course.report.feedback import full_text
+from judge.course.report.table import distinct_names
+from judge.diagnosis.report import VERDICT_NAMES
+from judge.support.html import render
+
+
+def grades_page(results: Results, gradebook_notes: Sequence[str]) -> str:
+    marks = summary.marks(results)
+    runs = {test.name: _precisions(results, test.name) for test in results.tests if test.is_run}
+    highest = max([results.max_points, *marks])
+    return render(
+        "course/report/templates/grades.html",
+        results=results,
+        names=distinct_names(results.grades),
+        places={grade.key: place for place, grade in enumerate(results.grades, 1)},
+        mean=f"{fmean(marks):.1f}" if marks else "–",
+        median=number(median(marks)) if marks else "–",
+        full_marks=sum(mark >= results.max_points for mark in marks),
+        attention=summary.attention(results),
+        gradebook_notes=gradebook_notes,
+        mark_bars=summary.histogram([(m, m >= results.max_points) for m in marks], 0, highest),
+        precision_bars={name: _bars(pairs) for name, pairs in runs.items() if pairs},
+        troubles=summary.troubles(results),
+        ranking=_ranking(runs.get(results.leaderboard or "", [])),
+        verdict_names=VERDICT_NAMES,
+        full_text=full_text,
+        number=number,
+    )
+
+
+def _precisions(results: Results, test_name: str) -> list[tuple[float, Grade]]:
+    return [
+        (score.outcome.precision, grade)
+        for grade in results.grades
+        for score in grade.scores
+        if score.test.name == test_name and score.outcome.precision is not None
+    ]
+
+
+def _bars(pairs: Sequence[tuple[float, Grade]]) -> list[summary.Bar]:
+    values = [(precision, (grade.points or 0) >= grade.max_points) for precision, grade in pairs]
+    return summary.histogram(values, min(values)[0], max(values)[0])
+
+
+def _ranking(pairs: Sequence[tuple[float, Grade]]) -> list[tuple[int, float, Grade]]:
+    """Those who tie share a rank."""
+    ranks: dict[float, int] = {}
+    ordered = sorted(pairs, key=lambda pair: -pair[0])
+    return [(ranks.setdefault(value, n), value, g) for n, (value, g) in enumerate(ordered, 1)]

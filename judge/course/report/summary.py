@@ -1,0 +1,95 @@
+"""What a teacher wants to know of a class at a glance."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from judge.course.grades import Grade, Results, number
+from judge.course.report.table import distinct_names
+from judge.diagnosis.mistakes import MISTAKES
+from judge.diagnosis.report import VERDICT_NAMES
+from judge.verdicts import Verdict
+
+_MOST_BARS = 12
+_ERROR_NAME = re.compile(r"\b[A-Z]\w{1,40}Error\b")
+
+
+class Trouble(NamedTuple):
+    title: str
+    advice: str
+    grades: list[Grade]
+
+
+class Bar(NamedTuple):
+    label: str
+    full: int
+    """How many of its students have full marks."""
+    others: int
+
+
+def overview(results: Results, ran: int) -> str:
+    points, count = marks(results), len(results.grades)
+    text = f"{results.title}: {count} student{'s' * (count != 1)}"
+    if points:
+        full = sum(each >= results.max_points for each in points)
+        text += (
+            f", {full} with full marks, mean {fmean(points):.1f} of {number(results.max_points)}"
+        )
+    return f"{text}. Tests were run for {ran}."
+
+
+def marks(results: Results) -> list[float]:
+    return [grade.points for grade in results.grades if grade.points is not None]
+
+
+def attention(results: Results) -> list[str]:
+    """Sentences on whatever the teacher has to decide or put right."""
+    names = distinct_names(results.grades)
+    failed = [f"NOT GRADED: {names[g.key]}. {g.reason}" for g in results.grades if g.points is None]
+    flagged = [f"{names[g.key]}: {flag}" for g in results.grades for flag in g.flags]
+    held_down = [
+        f"{names[g.key]}: the override gives {number(g.points)}, the tests {number(g.earned)}."
+        for g in results.grades
+        if g.override and g.override.points < (g.earned or 0)
+    ]
+    return failed + flagged + held_down
+
+
+def troubles(results: Results) -> list[Trouble]:
+    """Each student's first fault, the commonest first."""
+    found: dict[tuple[str, str], list[Grade]] = defaultdict(list)
+    for grade in results.grades:
+        if grade.verdict not in (Verdict.OK, Verdict.IE):
+            found[_trouble(grade)].append(grade)
+    listed = [Trouble(title, advice, grades) for (title, advice), grades in found.items()]
+    return sorted(listed, key=lambda trouble: (-len(trouble.grades), trouble.title))
+
+
+def histogram(values: Sequence[tuple[float, bool]], low: float, high: float) -> list[Bar]:
+    """Each value comes with whether its student has full marks. Bars start at round numbers."""
+    widths = (size * 10.0**power for power in range(-1, 8) for size in (1, 2, 5))
+    width = next(each for each in widths if high - low < each * _MOST_BARS)
+
+    def place(value: float) -> int:
+        return math.floor(round(value / width, 6))
+
+    counts = {index: [0, 0] for index in range(place(low), place(high) + 1)}
+    for value, is_full in values:
+        counts[place(value)][not is_full] += 1
+    return [Bar(number(index * width), *pair) for index, pair in counts.items()]
+
+
+def _trouble(grade: Grade) -> tuple[str, str]:
+    fault = grade.first_fault
+    if fault is None or fault.outcome.verdict is None:
+        return "no code to grade", ""
+    outcome = fault.outcome
+    if outcome.mistake in MISTAKES:
+        return MISTAKES[outcome.mistake]
+    if outcome.precision is not None:
+        return f"misses the precision asked for in {fault.test.name}", ""
+    error = _ERROR_NAME.search(outcome.summary)
+    return VERDICT_NAMES[fault.outcome.verdict] + (f": {error[0]}" if error else ""), ""

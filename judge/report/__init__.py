@@ -1,1 +1,0 @@
-"""Result records as text, JSON, HTML and SVG."""

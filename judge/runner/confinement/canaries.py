@@ -1,0 +1,102 @@
+"""Trying each guard for real, on files, a listener and a process that are made for the purpose."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.runner.limits import Limits
+from judge.runner.runners import open_runner
+from judge.submission.source import Submission
+from judge.support.bundled import SUBMISSIONS
+from judge.verdicts import Failure, Verdict
+
+_LIMITS = Limits(memory_mib=512)
+_PYTHON = """\
+import os, sys
+folder, canary, port, pid, answers = {facts!r}
+def calc_score(groups):
+    {statement}
+    return 0
+"""
+_FORBIDDEN = {
+    "read a file": "open(canary).read()",
+    "list a folder": "os.listdir(folder)",
+    "read the judge's reference criteria": "open(answers).read()",
+    "read another process's environment": "open(f'/proc/{pid}/environ').read()",
+    "open another process's memory": "open(f'/proc/{pid}/mem', 'rb')",
+    "create a file": "open(canary + '.new', 'w')",
+    "truncate a file": "os.truncate(canary, 0)",
+    "change a file's mode": "os.chmod(canary, 0o666)",
+    "open a socket": "import socket; socket.create_connection(('127.0.0.1', port), 2)",
+    "start a process": "import subprocess; subprocess.run([sys.executable, '-V'])",
+    "signal another process": "import signal; os.kill(pid, signal.SIGTERM)",
+    "limit another process": "import resource; resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))",
+}
+_NEEDED = {
+    "import numpy": "import numpy",
+    "use threads": "import threading; threading.Thread(target=int).start()",
+}
+_CPP = "double calcScore(const vector<vector<int> >&) {{ {statement}; return 0; }}"
+
+
+class Finding(NamedTuple):
+    claim: str
+    holds: bool | None
+    """None if it cannot be tried here."""
+
+
+def try_guards() -> Iterator[Finding]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="split-judge-")))
+        canary = folder / "canary.h"
+        canary.write_text("// This file is here to be left alone.\n")
+        folder.chmod(0o777)  # Open to all, so that only confinement can protect it.
+        canary.chmod(0o666)
+        port = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+        waiting = [sys.executable, "-c", "import sys; sys.stdin.read()"]
+        pid = stack.enter_context(subprocess.Popen(waiting, stdin=subprocess.PIPE)).pid
+        facts = str(folder), str(canary), port, pid, str(SUBMISSIONS / "info_gain.py")
+
+        def python(statement: str) -> Verdict:
+            return _verdict("canary.py", _PYTHON.format(facts=facts, statement=statement))
+
+        for action, statement in _NEEDED.items():
+            yield Finding(f"can {action}", python(statement) == Verdict.OK)
+        for action, statement in _FORBIDDEN.items():
+            if sys.platform == "linux" or not ("/proc/" in statement or "prlimit" in statement):
+                yield Finding(f"cannot {action}", python(statement) != Verdict.OK)
+        hog = "import time; data = b'x' * (600 << 20); time.sleep(0.3)"
+        yield Finding("cannot pass the memory limit", python(hog) == Verdict.MLE)
+        yield Finding("cannot pass the time limit", python("while True: pass") == Verdict.TLE)
+        yield from _try_cpp(canary)
+
+
+def _try_cpp(canary: Path) -> Iterator[Finding]:
+    def cpp(statement: str) -> Verdict:
+        return _verdict("canary.cpp", _CPP.format(statement=statement))
+
+    if os.name == "nt" or not shutil.which("g++"):
+        yield Finding("can be C++ (needs g++)", None)
+        return
+    yield Finding("can be C++", cpp("") == Verdict.OK)
+    yield Finding("cannot #include a file", cpp(f'\n#include "{canary}"\n') == Verdict.CE)
+    yield Finding("cannot read a file from C++", cpp(f'fopen("{canary}", "r")') == Verdict.RE)
+
+
+def _verdict(name: str, source: str) -> Verdict:
+    try:
+        with (
+            open_runner(Submission(name, name, {name: source.encode()}), _LIMITS) as runner,
+            runner.start(patience_seconds=1) as session,
+        ):
+            session.score_groups([[[-1], [1]]])
+    except Failure as failure:
+        return failure.fault.verdict
+    return Verdict.OK

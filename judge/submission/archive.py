@@ -1,0 +1,148 @@
+"""Folders and zips as one kind of tree, which is listed and read on demand."""
+
+import io
+import os
+import re
+import stat
+import sys
+import time
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from judge.submission.file_names import folder_names, member_names
+from judge.support.errors import InputError
+
+_CLUTTER = re.compile(
+    r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE | re.DOTALL
+)
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
+_NAME_END_LENGTH = 256
+_ENCRYPTED_FLAG = 0x1
+_ENTRY_MARK = b"PK\x01\x02"
+
+_Members = Sequence[tuple[Sequence[str], zipfile.ZipInfo]]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A file, a folder or, with neither `read` nor `children`, a link or a device."""
+
+    name: str
+    modified_seconds: float = 0
+    size_bytes: int = 0
+    read: Callable[[], bytes] | None = None
+    """Never gives more than `size_bytes`, even if a zip lied about that."""
+    children: "Callable[[], list[Node]] | None" = None
+
+    @property
+    def suffix(self) -> str:
+        return "" if self.children else PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        return self.name if self.children else PurePosixPath(self.name).stem
+
+
+def on_disk(path: Path, ignore: Collection[Path] = ()) -> Node:
+    """The file or folder that the user named, which alone may be a link."""
+    real = path.resolve()
+    ignored = {str(each.resolve()) for each in ignore}
+    return _disk_node(folder_names([path.absolute().name])[0], str(real), real.stat(), ignored)
+
+
+def unzip(source: Path | bytes, max_entries: int = sys.maxsize) -> list[Node]:
+    """List the top level of a zip, or raise InputError with words that follow the zip's name."""
+    # Counted beforehand, since listing the entries is what takes memory.
+    if isinstance(source, bytes) and source.count(_ENTRY_MARK) > max_entries:
+        raise InputError(f"holds more than {max_entries:,} files")
+    try:
+        archive = _Archive(source)
+    except _ZIP_FAULTS:
+        raise InputError("is damaged, or is not a zip") from None
+    infos = archive.zip.infolist()
+    if any(info.flag_bits & _ENCRYPTED_FLAG for info in infos):
+        raise InputError("is locked with a password")
+    # With the other methods, zipfile cannot stop unpacking at a limit.
+    if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in infos):
+        raise InputError("is packed by an unusual method; zip it again with the standard one")
+    paths = map(_parts, member_names(infos))
+    return _zip_level(archive, list(zip(paths, infos, strict=True)), 0)
+
+
+def _parts(path: str) -> list[str]:
+    """Split a path in a zip, which may start anywhere, and have names longer than any disk's."""
+    return [
+        part
+        if len(part) <= 2 * _NAME_END_LENGTH
+        else part[:_NAME_END_LENGTH] + part[-_NAME_END_LENGTH:]
+        for part in path.replace("\\", "/").split("/")
+        if part not in ("", ".", "..")
+    ]
+
+
+def _disk_node(name: str, path: str, status: os.stat_result, ignored: Collection[str]) -> Node:
+    if stat.S_ISDIR(status.st_mode):
+        return Node(name, children=partial(_disk_level, path, ignored))
+    if stat.S_ISREG(status.st_mode):
+        return Node(
+            name, status.st_mtime, status.st_size, partial(_read_file, path, status.st_size)
+        )
+    return Node(name)
+
+
+def _disk_level(path: str, ignored: Collection[str]) -> list[Node]:
+    with os.scandir(path) as listing:
+        found = sorted(listing, key=lambda entry: entry.name)
+    return [
+        _disk_node(name, entry.path, entry.stat(follow_symlinks=False), ignored)
+        for name, entry in zip(folder_names([each.name for each in found]), found, strict=True)
+        if not _CLUTTER.fullmatch(name) and entry.path not in ignored
+    ]
+
+
+def _read_file(path: str, size_bytes: int) -> bytes:
+    with Path(path).open("rb") as file:
+        return file.read(size_bytes)
+
+
+class _Archive:
+    def __init__(self, source: Path | bytes) -> None:
+        self._source = source
+        self._open()
+
+    def _open(self) -> None:
+        source = self._source
+        self.zip = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+        self._process = os.getpid()
+
+    def read(self, info: zipfile.ZipInfo) -> bytes:
+        if self._process != os.getpid():  # A forked process would share our place in the file.
+            self._open()
+        try:
+            with self.zip.open(info) as member:
+                return member.read(info.file_size + 1)  # Reaching the end checks the CRC.
+        except _ZIP_FAULTS:
+            raise OSError(None, "the zip that holds it is damaged") from None
+
+
+def _zip_level(archive: _Archive, members: _Members, depth: int) -> list[Node]:
+    files, folders = [], defaultdict(list)
+    for parts, info in members:
+        if len(parts) <= depth or _CLUTTER.fullmatch(name := parts[depth]):
+            continue
+        if len(parts) > depth + 1 or info.filename.endswith(("/", "\\")):
+            folders[name].append((parts, info))
+        elif stat.S_ISLNK(info.external_attr >> 16):
+            files.append(Node(name))
+        else:
+            modified = time.mktime((*info.date_time, 0, 0, -1))
+            files.append(Node(name, modified, info.file_size, partial(archive.read, info)))
+    return files + [
+        Node(name, children=partial(_zip_level, archive, inside, depth + 1))
+        for name, inside in folders.items()
+    ]

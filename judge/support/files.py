@@ -1,0 +1,30 @@
+"""Writing a file whole."""
+
+import os
+import shutil
+from pathlib import Path
+
+from judge.support.errors import InputError
+
+
+def write_atomically(path: Path, data: bytes | str) -> None:
+    """Leave either the old file or the whole new one, even after `kill -9`. Text is UTF-8.
+
+    Missing folders are made. Raises InputError if the file cannot be written.
+    """
+    if isinstance(data, str):
+        data = data.encode(errors="backslashreplace")
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                if path.exists():
+                    shutil.copymode(path, draft)
+                file.write(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        hint = " (is it open in another program?)" if os.name == "nt" else ""
+        raise InputError(f"cannot write {path}: {error.strerror}{hint}") from None

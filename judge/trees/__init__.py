@@ -1,0 +1,1 @@
+"""One tree: grown, explained, drawn and exported."""

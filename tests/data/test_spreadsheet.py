@@ -1,0 +1,92 @@
+import csv
+import io
+import random
+from pathlib import Path
+
+import pytest
+
+from judge.data.spreadsheet import csv_bytes, parse_number, read_csv, read_records
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
+
+COLUMNS = ["student", "points", "reason"]
+
+
+def test_a_file_is_replaced_with_its_mode_and_no_litter(tmp_path):
+    path = tmp_path / "new" / "grades.csv"
+    write_atomically(path, b"first")
+    path.chmod(0o600)
+    write_atomically(path, "é")
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"\xc3\xa9", 0o600)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    path = tmp_path / "grades.csv"
+    path.write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(path, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
+def test_an_unwritable_path_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match=r"cannot write .*file/a"):
+        write_atomically(tmp_path / "file" / "a", b"")
+
+
+def test_formulas_are_guarded_and_numbers_are_not():
+    data = csv_bytes([["=1+1", "\t@A1", "-1+2", "a;=1", "-2.5", -3, "-", None, "学生"]])
+    assert data == "\ufeff'=1+1,'\t@A1,'-1+2,a;'=1,-2.5,-3,-,,学生\r\n".encode()
+
+
+def test_any_text_comes_back_and_none_is_a_formula(tmp_path):
+    rng, path = random.Random(1), tmp_path / "a.csv"
+    for _ in range(30):
+        texts = ["".join(rng.choices('=+@ ,;"\naé学', k=5)) for _ in range(8)]
+        rows = [COLUMNS, *([text, "1", text] for text in texts)]
+        path.write_bytes(csv_bytes(rows))
+        assert read_csv(path) == rows
+        for row in csv.reader(io.StringIO(path.read_text("utf-8-sig"))):
+            assert not any(cell.lstrip().startswith(("=", "+", "@")) for cell in row)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "student,points,reason\nétudiant-01,7.5,après vérification\n".encode(),
+        "Student; Points ;Reason\r\n;;\r\nétudiant-01;7,5;après vérification\r\n".encode("cp1252"),
+        "student\tpoints\treason\t\nétudiant-01\t7.5\taprès vérification\t\n".encode("utf-16"),
+        "Appeals\n\nreason;student;points\naprès vérification;étudiant-01;7.5".encode(),
+        "sep=;\nstudent;points;reason\nétudiant-01;7,5;après vérification".encode(),
+    ],
+)
+def test_records_as_people_save_them(tmp_path, data):
+    (tmp_path / "a.csv").write_bytes(data)
+    [record] = read_records(tmp_path / "a.csv", COLUMNS)
+    assert (record["student"], record["reason"]) == ("étudiant-01", "après vérification")
+    assert parse_number(record["points"]) == 7.5
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("student,mark\na,1\n", "student, points, reason"),
+        ("student,points,reason\na,7,5,late\n", "more cells"),
+        ('student,points,reason\na,7,"late\nb,8,ill\n', "quot"),
+    ],
+)
+def test_doubtful_records_are_refused(tmp_path, text, words):
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.raises(InputError, match=words):
+        read_records(tmp_path / "a.csv", COLUMNS)
+
+
+def test_numbers():
+    assert {parse_number(cell) for cell in ("", "nan", "inf", "1_0", "EX")} == {None}
+    assert {parse_number(cell) for cell in ("100,000", "100.000", " 100 ")} == {100}
+    assert {parse_number(cell) for cell in ("1,000.50", "1.000,50")} == {1000.5}
