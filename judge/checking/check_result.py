@@ -27,6 +27,8 @@ class Check(Result):
     """The criterion that ranks splits as it does, which need not be the one asked for."""
     counterexample: tuple[ScoredSplit, ...] | None = None
     """The better split and then the worse; or one split, if only its value is wrong."""
+    only_mistake: bool = False
+    """With `mistake` set right or set aside, it passes. Only then is partial credit earned."""
 
     output: str = field(default="", repr=False)
     """The first screenful that the submission printed."""

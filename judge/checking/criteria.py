@@ -28,11 +28,13 @@ class Criterion:
     name: str
     title: str
     formula: str
+    is_impurity: bool = False
+    """It measures one list of labels, and does not score a split."""
 
     @property
     def path(self) -> Path:
-        """The shipped submission that defines `calc_score`."""
-        return SUBMISSIONS / f"{self.name}.py"
+        """The shipped submission that defines `calc_score`, or an impurity under its own name."""
+        return SUBMISSIONS / ("impurities" if self.is_impurity else "") / f"{self.name}.py"
 
     @cached_property
     def calc_scores(self) -> Callable[[NDArray[np.int64]], Scores]:
@@ -69,5 +71,19 @@ CRITERIA = {
             "the node's error, minus each group's error weighted by its share of the rows, "
             "where error is 1 minus the share of the commonest class",
         ),
+        Criterion(
+            "entropy",
+            "entropy",
+            "−Σ p × log2(p) over the classes' shares p of the labels, where 0 × log2(0) is 0",
+            is_impurity=True,
+        ),
+        Criterion(
+            "gini_impurity",
+            "Gini impurity",
+            "1 − Σ p² over the classes' shares p of the labels",
+            is_impurity=True,
+        ),
     )
 }
+SPLIT_CRITERIA = {name: each for name, each in CRITERIA.items() if not each.is_impurity}
+"""Those that can grow a tree."""

@@ -40,6 +40,9 @@ class Examination:
             return
         with np.errstate(all="ignore"):  # Scores may be infinite, or nearly so.
             self._judge()
+        self._result.only_mistake = self._result.mistake == "reversed_sign" and (
+            not self._target.ranking.misranked(-self._scores).size
+        )
 
     def _judge(self) -> None:
         result, probes, scores = self._result, self._probes, self._scores

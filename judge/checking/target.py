@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from judge.checking.criteria import CRITERIA, TOLERANCE
+from judge.checking.criteria import CRITERIA, SPLIT_CRITERIA, TOLERANCE
 from judge.checking.probes import Probes
 from judge.checking.standard import Standard, standard_of
 from judge.diagnosis.diagnose import diagnose
@@ -36,11 +36,13 @@ def known_target(name: str, probes: Probes) -> Target:
 
 
 def known_targets(probes: Probes) -> list[Target]:
-    return [known_target(name, probes) for name in CRITERIA]
+    return [known_target(name, probes) for name in SPLIT_CRITERIA]
 
 
 def known_match(probes: Probes, scores: Scores) -> str | None:
-    return next((name for name in CRITERIA if standard_of(name, probes).accepts(scores)), None)
+    return next(
+        (name for name in SPLIT_CRITERIA if standard_of(name, probes).accepts(scores)), None
+    )
 
 
 def reference_target(reference: Source, probes: Probes) -> Target:

@@ -9,7 +9,7 @@ import pytest
 
 from judge import InputError, evaluate
 from judge.checking.check import check
-from judge.checking.criteria import CRITERIA
+from judge.checking.criteria import SPLIT_CRITERIA as CRITERIA
 from judge.checking.probes import probes_for
 from tests.support import SUBMISSIONS
 
