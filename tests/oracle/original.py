@@ -5,9 +5,10 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
-
 from tests.support import SHARED
+
+AVAILABLE = SHARED.is_dir() and shutil.which("g++")
+NEEDS = "the original harness needs ../shared and g++"
 
 
 class Outcome(NamedTuple):
@@ -18,8 +19,6 @@ class Outcome(NamedTuple):
 
 class Original:
     def __init__(self, folder):
-        if not SHARED.is_dir() or not shutil.which("g++"):
-            pytest.skip("the original harness needs ../shared and g++")
         self.program = folder / "original"
         scorers = Path(__file__).with_name("scorers.cpp")
         subprocess.run(["bash", SHARED / "reference/build", scorers, self.program], check=True)
