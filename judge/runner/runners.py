@@ -8,9 +8,10 @@ from typing import Any
 
 from judge.runner.limits import Limits
 from judge.runner.process_session import ProcessSession
-from judge.runner.session import FunctionSession, Session
+from judge.runner.session import FunctionSession, Session, name_of
 from judge.runner.worker.calling import REPORT_SECONDS
-from judge.submission.source import CALC_SCORE, Function, Submission, read_submission
+from judge.submission.read import read_submission
+from judge.submission.source import CALC_SCORE, Function, Submission, is_notebook
 from judge.support.errors import JudgeError
 
 
@@ -44,21 +45,28 @@ class FunctionRunner(Runner):
 
     def __init__(self, function: Callable[..., Any], wanted: Function = CALC_SCORE) -> None:
         self.function = wanted
-        self.name = getattr(function, "__name__", type(function).__name__)
+        self.name = name_of(function)
         self._function = function
 
     def start(self, patience_seconds: float | None = None) -> Session:
-        return FunctionSession(self._function)
+        return FunctionSession(self._function, self.function.takes_labels)
 
 
 class ProcessRunner(Runner):
     def __init__(self, submission: Submission, limits: Limits) -> None:
         self.name, self.sha256 = submission.name, submission.sha256
         self.submission, self.limits = submission, limits
-        self.function = submission.function
+        self.function, self.notes = submission.function, submission.notes
 
     def start(self, patience_seconds: float | None = None) -> Session:
-        job = self.job() | {"report_seconds": 0 if patience_seconds else REPORT_SECONDS}
+        return self._open_session(self.job(), patience_seconds)
+
+    def _open_session(self, job: dict[str, Any], patience_seconds: float | None) -> ProcessSession:
+        job = job | {
+            "function": self.function.name,
+            "takes_labels": self.function.takes_labels,
+            "report_seconds": 0 if patience_seconds else REPORT_SECONDS,
+        }
         return ProcessSession(job, self.limits, patience_seconds)
 
     @abstractmethod
@@ -85,15 +93,22 @@ class PythonRunner(ProcessRunner):
 
     def job(self) -> dict[str, Any]:
         entry, files = self.submission.entry, dict(self.submission.files)
-        return {"kind": "python", "entry": entry, "files": files, "imports": self.limits.imports}
+        if is_notebook(files[entry]):
+            from judge.submission.notebook import notebook_source
+
+            files[entry] = notebook_source(files[entry])
+        job = {"kind": "python", "entry": entry, "files": files, "imports": self.limits.imports}
+        return job | {"names": self.function.names()}
 
 
-Source = str | os.PathLike[str] | Submission | Runner | Callable[..., Any]
+Runnable = str | os.PathLike[str] | Submission | Runner | Callable[..., Any]
+"""A path, a built-in criterion's name, code that has been read or opened, or a function."""
+Source = Runnable
 
 
 @contextmanager
 def open_runner(
-    source: Source, limits: Limits | None = None, function: Function = CALC_SCORE
+    source: Runnable, limits: Limits | None = None, function: Function = CALC_SCORE
 ) -> Iterator[Runner]:
     """A runner that is already open is lent as it is. A `Submission` names its own function."""
     if isinstance(source, Runner):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from judge.runner import protocol
@@ -103,14 +104,11 @@ class Session(ABC):
 class FunctionSession(Session):
     """A trusted function, called in this process with no limits."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], takes_labels: bool = False) -> None:
         super().__init__()
         self._function = function
         self._cpu_seconds = 0.0
-        name = getattr(function, "__name__", "")
-        by_parameter = name != "calc_score" and calling.parameters(function)[:1] == ("counts",)
-        counts = name == "calc_scores" or by_parameter
-        self._form = protocol.COUNTS if counts else calling.list_form(function)
+        self._scorer, self._form = calling.as_scorer(function, name_of(function), takes_labels)
 
     @property
     def form(self) -> bytes:
@@ -123,10 +121,19 @@ class FunctionSession(Session):
     def _run(self, splits: Splits, emit: Emit) -> None:
         started, calls_before = time.thread_time(), self.calls
         try:
-            calling.score(self._function, self._form, splits, emit)
+            calling.score(self._scorer, self._form, splits, emit)
         except (Exception, SystemExit) as error:
-            failure = describe_function_fault(error, self._function)
+            failure = describe_function_fault(error, _unwrapped(self._function))
             failure.index = None if self.reads_counts else self.calls - calls_before
             raise failure from error
         finally:
             self._cpu_seconds += time.thread_time() - started
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    function = _unwrapped(function)
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def _unwrapped(function: Callable[..., Any]) -> Callable[..., Any]:
+    return _unwrapped(function.func) if isinstance(function, partial) else function

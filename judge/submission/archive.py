@@ -9,8 +9,8 @@ import time
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -25,11 +25,9 @@ _NAME_END_LENGTH = 256
 _ENCRYPTED_FLAG = 0x1
 _ENTRY_MARK = b"PK\x01\x02"
 
-_Members = Sequence[tuple[Sequence[str], zipfile.ZipInfo]]
-
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class FileOrFolder:
     """A file, a folder or, with neither `read` nor `children`, a link or a device."""
 
     name: str
@@ -37,7 +35,7 @@ class Node:
     size_bytes: int = 0
     read: Callable[[], bytes] | None = None
     """Never gives more than `size_bytes`, even if a zip lied about that."""
-    children: "Callable[[], list[Node]] | None" = None
+    children: "Callable[[], list[FileOrFolder]] | None" = None
 
     @property
     def suffix(self) -> str:
@@ -48,14 +46,28 @@ class Node:
         return self.name if self.children else PurePosixPath(self.name).stem
 
 
-def on_disk(path: Path, ignore: Collection[Path] = ()) -> Node:
+Node = FileOrFolder
+_Members = Sequence[tuple[Sequence[str], FileOrFolder | None]]
+"""Each path with its file, or with None for a folder."""
+
+
+def in_memory(files: Mapping[str, bytes]) -> FileOrFolder:
+    """A folder with no name, from its files by their paths."""
+    members = [
+        (_parts(path), FileOrFolder("", 0, len(data), partial(bytes, data)))
+        for path, data in files.items()
+    ]
+    return FileOrFolder("", children=partial(_level, members, 0))
+
+
+def on_disk(path: Path, ignore: Collection[Path] = ()) -> FileOrFolder:
     """The file or folder that the user named, which alone may be a link."""
     real = path.resolve()
     ignored = {str(each.resolve()) for each in ignore}
     return _disk_node(folder_names([path.absolute().name])[0], str(real), real.stat(), ignored)
 
 
-def unzip(source: Path | bytes, max_entries: int = sys.maxsize) -> list[Node]:
+def unzip(source: Path | bytes, max_entries: int = sys.maxsize) -> list[FileOrFolder]:
     """List the top level of a zip, or raise InputError with words that follow the zip's name."""
     # Counted beforehand, since listing the entries is what takes memory.
     if isinstance(source, bytes) and source.count(_ENTRY_MARK) > max_entries:
@@ -71,7 +83,7 @@ def unzip(source: Path | bytes, max_entries: int = sys.maxsize) -> list[Node]:
     if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in infos):
         raise InputError("is packed by an unusual method; zip it again with the standard one")
     paths = map(_parts, member_names(infos))
-    return _zip_level(archive, list(zip(paths, infos, strict=True)), 0)
+    return _level(list(zip(paths, map(archive.file, infos), strict=True)), 0)
 
 
 def _parts(path: str) -> list[str]:
@@ -85,17 +97,19 @@ def _parts(path: str) -> list[str]:
     ]
 
 
-def _disk_node(name: str, path: str, status: os.stat_result, ignored: Collection[str]) -> Node:
+def _disk_node(
+    name: str, path: str, status: os.stat_result, ignored: Collection[str]
+) -> FileOrFolder:
     if stat.S_ISDIR(status.st_mode):
-        return Node(name, children=partial(_disk_level, path, ignored))
+        return FileOrFolder(name, children=partial(_disk_level, path, ignored))
     if stat.S_ISREG(status.st_mode):
-        return Node(
+        return FileOrFolder(
             name, status.st_mtime, status.st_size, partial(_read_file, path, status.st_size)
         )
-    return Node(name)
+    return FileOrFolder(name)
 
 
-def _disk_level(path: str, ignored: Collection[str]) -> list[Node]:
+def _disk_level(path: str, ignored: Collection[str]) -> list[FileOrFolder]:
     with os.scandir(path) as listing:
         found = sorted(listing, key=lambda entry: entry.name)
     return [
@@ -120,7 +134,15 @@ class _Archive:
         self.zip = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
         self._process = os.getpid()
 
-    def read(self, info: zipfile.ZipInfo) -> bytes:
+    def file(self, info: zipfile.ZipInfo) -> FileOrFolder | None:
+        if info.filename.endswith(("/", "\\")):
+            return None
+        if stat.S_ISLNK(info.external_attr >> 16):
+            return FileOrFolder("")
+        modified = time.mktime((*info.date_time, 0, 0, -1))
+        return FileOrFolder("", modified, info.file_size, partial(self._read, info))
+
+    def _read(self, info: zipfile.ZipInfo) -> bytes:
         if self._process != os.getpid():  # A forked process would share our place in the file.
             self._open()
         try:
@@ -130,19 +152,16 @@ class _Archive:
             raise OSError(None, "the zip that holds it is damaged") from None
 
 
-def _zip_level(archive: _Archive, members: _Members, depth: int) -> list[Node]:
+def _level(members: _Members, depth: int) -> list[FileOrFolder]:
     files, folders = [], defaultdict(list)
-    for parts, info in members:
+    for parts, file in members:
         if len(parts) <= depth or _CLUTTER.fullmatch(name := parts[depth]):
             continue
-        if len(parts) > depth + 1 or info.filename.endswith(("/", "\\")):
-            folders[name].append((parts, info))
-        elif stat.S_ISLNK(info.external_attr >> 16):
-            files.append(Node(name))
+        if file is None or len(parts) > depth + 1:
+            folders[name].append((parts, file))
         else:
-            modified = time.mktime((*info.date_time, 0, 0, -1))
-            files.append(Node(name, modified, info.file_size, partial(archive.read, info)))
+            files.append(replace(file, name=name))
     return files + [
-        Node(name, children=partial(_zip_level, archive, inside, depth + 1))
+        FileOrFolder(name, children=partial(_level, inside, depth + 1))
         for name, inside in folders.items()
     ]

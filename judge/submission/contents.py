@@ -2,53 +2,75 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from pathlib import PurePosixPath
 
-from judge.submission.archive import Node, unzip
-from judge.submission.notebook import MAX_NOTEBOOK_BYTES, notebook_source
-from judge.submission.source import MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SOURCE_SUFFIXES
+from judge.submission import skim
+from judge.submission.archive import FileOrFolder, unzip
+from judge.submission.source import CPP_SUFFIXES, HEADER_SUFFIXES, PYTHON_SUFFIXES, max_bytes
 from judge.support.errors import InputError
 from judge.support.terminal import printable
 
 MAX_UNPACKED_BYTES = 64 << 20
+MAX_CODE_FILES = 200
 MAX_ENTRIES = 20_000
 MAX_DEPTH = 16
 MAX_ZIP_DEPTH = 3
-MAX_NOTEBOOKS = 20
+MAX_NAME_BYTES = 180
+MAX_PATH_BYTES = 800
 
-CODE_SUFFIXES = SOURCE_SUFFIXES | {".ipynb"}
+CODE_SUFFIXES = PYTHON_SUFFIXES | CPP_SUFFIXES | HEADER_SUFFIXES
 
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta", "CMakeCache.txt"})
 
 
 @dataclass(frozen=True)
 class Upload:
-    """A file or folder of one student's, and when it came."""
+    """A file or folder of one student's. A folder with no name stands for what it holds."""
 
-    node: Node
+    item: FileOrFolder
     number: int = 0
     """Higher for a later upload, where the platform says."""
     late: bool = False
     folder: tuple[str, ...] = ()
     zip_depth: int = 0
 
-    @property
-    def parts(self) -> tuple[str, ...]:
-        return (*self.folder, self.node.name) if self.node.name else self.folder
-
-    @property
-    def path(self) -> str:
-        return printable("/".join(self.parts))
+    @cached_property
+    def path(self) -> tuple[str, ...]:
+        return (*self.folder, _storable(self.item.name)) if self.item.name else self.folder
 
 
 @dataclass(frozen=True)
-class Source:
-    upload: Upload
-    code: bytes
+class CodeFile:
+    name: str
+    """Such as `hw.zip/answer.py`. No other file of the student's has it."""
+    path: tuple[str, ...]
+    """Any disk can hold it. Only an earlier or later upload of this file has it too."""
+    data: bytes = field(repr=False)
+    upload_number: int
+    modified_seconds: float
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.path[-1]).suffix.lower()
+
+    @property
+    def is_cpp(self) -> bool:
+        return self.suffix not in PYTHON_SUFFIXES
+
+    @cached_property
+    def text(self) -> bytes:
+        return skim.rough_text(self.data)
+
+    @cached_property
+    def imported_words(self) -> set[bytes]:
+        return skim.imported_words(self.text)
 
 
 @dataclass
 class Contents:
-    sources: list[Source] = field(default_factory=list)
+    code: list[CodeFile] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
     """The files that are not code."""
     problems: list[str] = field(default_factory=list)
@@ -56,10 +78,17 @@ class Contents:
     read_failed: bool = False
     """Whether the teacher's disk or download is behind one of the problems."""
 
+    @property
+    def sources(self) -> list[CodeFile]:
+        return self.code
+
 
 def read_contents(uploads: Iterable[Upload]) -> Contents:
-    reader = _Reader()
-    reader.read_all(uploads)
+    """Go level by level, zips last, so that a bulky extra cannot crowd out the answer."""
+    reader, level = _Reader(), list(uploads)
+    while level:
+        level.sort(key=lambda each: (each.item.suffix == ".zip", -each.number, each.path))
+        level = [inner for upload in level for inner in reader.visit(upload)]
     return reader.contents
 
 
@@ -68,16 +97,9 @@ class _Reader:
         self.contents = Contents()
         self._bytes_left = MAX_UNPACKED_BYTES
         self._entries_left = MAX_ENTRIES
-        self._notebooks_left = MAX_NOTEBOOKS
 
-    def read_all(self, uploads: Iterable[Upload]) -> None:
-        """Go level by level, zips last, so that a bulky extra cannot crowd out the answer."""
-        level = list(uploads)
-        while level:
-            level.sort(key=lambda each: (each.node.suffix == ".zip", -each.number, each.parts))
-            level = [inner for upload in level for inner in self._visit(upload)]
-
-    def _visit(self, upload: Upload) -> list[Upload]:
+    def visit(self, upload: Upload) -> list[Upload]:
+        """Read a file, or give what a folder or zip holds."""
         try:
             return self._open(upload)
         except InputError as error:
@@ -85,57 +107,67 @@ class _Reader:
         except OSError as error:
             problem = f"could not be read: {error.strerror}"
             self.contents.read_failed |= upload.zip_depth == 0
-        self.contents.problems.append(f"{upload.path or 'the folder'} {problem}")
+        self.contents.problems.append(f"{'/'.join(upload.path) or 'the folder'} {problem}")
         return []
 
     def _open(self, upload: Upload) -> list[Upload]:
-        node = upload.node
-        if node.children:
-            return self._enter(upload, node.children())
-        if not node.read:
+        item = upload.item
+        if item.children:
+            return self._enter(upload, item.children())
+        if not item.read:
             raise InputError("is a link or a device, which is never opened")
-        if node.suffix == ".zip":
+        if item.suffix == ".zip":
             return self._enter(replace(upload, zip_depth=upload.zip_depth + 1), self._unzip(upload))
-        if node.suffix in CODE_SUFFIXES:
-            self.contents.sources.append(Source(upload, self._code(node)))
+        if item.suffix in CODE_SUFFIXES:
+            self.contents.code.append(self._code_file(upload))
         else:
-            self.contents.others.append(upload.path)
+            self.contents.others.append("/".join(upload.path))
         return []
 
-    def _enter(self, upload: Upload, nodes: list[Node]) -> list[Upload]:
-        if upload.parts and any(node.name in _ENVIRONMENT_MARKS for node in nodes):
+    def _enter(self, upload: Upload, items: list[FileOrFolder]) -> list[Upload]:
+        if upload.path and any(item.name in _ENVIRONMENT_MARKS for item in items):
             return []
-        if len(upload.parts) > MAX_DEPTH:
+        if len(upload.path) > MAX_DEPTH:
             raise InputError(f"is more than {MAX_DEPTH} folders deep")
-        if len(nodes) > self._entries_left:
+        if len("/".join(upload.path).encode()) > MAX_PATH_BYTES - MAX_NAME_BYTES:
+            raise InputError("has too long a path")
+        if len(items) > self._entries_left:
             raise InputError(f"takes the hand-in past {MAX_ENTRIES:,} files")
-        self._entries_left -= len(nodes)
-        return [replace(upload, node=node, folder=upload.parts) for node in nodes]
+        self._entries_left -= len(items)
+        return [replace(upload, item=item, folder=upload.path) for item in items]
 
-    def _unzip(self, upload: Upload) -> list[Node]:
+    def _unzip(self, upload: Upload) -> list[FileOrFolder]:
         if upload.zip_depth >= MAX_ZIP_DEPTH:
             raise InputError(f"is a zip inside {MAX_ZIP_DEPTH} others")
-        return unzip(self._bytes(upload.node, MAX_UNPACKED_BYTES), MAX_ENTRIES)
+        return unzip(self._bytes(upload.item, MAX_UNPACKED_BYTES), MAX_ENTRIES)
 
-    def _code(self, node: Node) -> bytes:
-        if len(self.contents.sources) >= MAX_SOURCE_FILES:
-            raise InputError(f"takes the hand-in past {MAX_SOURCE_FILES} source files")
-        if node.suffix != ".ipynb":
-            return self._bytes(node, MAX_SOURCE_BYTES)
-        self._notebooks_left -= 1
-        if self._notebooks_left < 0:
-            raise InputError(f"takes the hand-in past {MAX_NOTEBOOKS} notebooks")
-        data = self._bytes(node, MAX_NOTEBOOK_BYTES)
-        try:
-            return notebook_source(data)
-        except InputError as error:
-            raise InputError(f"could not be read: {error}") from None
+    def _code_file(self, upload: Upload) -> CodeFile:
+        code, item, path = self.contents.code, upload.item, "/".join(upload.path)
+        if len(code) >= MAX_CODE_FILES:
+            raise InputError(f"takes the hand-in past {MAX_CODE_FILES} source files")
+        for other in code:  # These lie no deeper, since the levels are read in order.
+            if path.casefold().startswith("/".join(other.path).casefold() + "/"):
+                raise InputError(f"is in a folder with the same name as the file {other.name}")
+        taken = {other.name for other in code}
+        names = (f"{path} (version {number})" if number > 1 else path for number in count(1))
+        name = next(name for name in names if name not in taken)
+        data = self._bytes(item, max_bytes(item.name))
+        return CodeFile(name, upload.path, data, upload.number, item.modified_seconds)
 
-    def _bytes(self, node: Node, limit_bytes: int) -> bytes:
-        assert node.read
-        if node.size_bytes > limit_bytes:
+    def _bytes(self, item: FileOrFolder, limit_bytes: int) -> bytes:
+        assert item.read
+        if item.size_bytes > limit_bytes:
             raise InputError(f"is larger than {limit_bytes >> 20} MiB")
-        if node.size_bytes > self._bytes_left:
+        if item.size_bytes > self._bytes_left:
             raise InputError(f"takes the hand-in past {MAX_UNPACKED_BYTES >> 20} MiB, unpacked")
-        self._bytes_left -= node.size_bytes
-        return node.read()
+        self._bytes_left -= item.size_bytes
+        return item.read()
+
+
+def _storable(name: str) -> str:
+    """Make a name safe to print and to give to one file or folder on any disk."""
+    stored = printable(name).replace("/", "_").replace("\\", "_").encode()
+    if len(stored) > MAX_NAME_BYTES:
+        half = MAX_NAME_BYTES // 2 - 2
+        stored = stored[:half] + b"..." + stored[-half:]
+    return stored.decode(errors="ignore") if stored.strip(b".") else "_"

@@ -1,67 +1,181 @@
-"""One student's files made into a submission, or into the reason why there is none."""
+"""All that one student handed in, and which of its files may be the answer."""
 
-from collections.abc import Collection, Sequence
+import os
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from judge.submission.choice import choose, helpers_of, is_answer, is_handed_out
-from judge.submission.contents import Contents, Upload, read_contents
-from judge.submission.source import MAX_SOURCE_BYTES, Submission
-from judge.support.terminal import printable
+from judge.submission import skim
+from judge.submission.archive import FileOrFolder, in_memory, on_disk
+from judge.submission.contents import CodeFile, Contents, Upload, read_contents
+from judge.submission.source import (
+    CALC_SCORE,
+    CPP_SUFFIXES,
+    HEADER_SUFFIXES,
+    MAX_SOURCE_BYTES,
+    Function,
+    Submission,
+)
+from judge.support.errors import InputError
+from judge.support.text import listed
 
-_ITEMS_LISTED = 5
+MAX_CANDIDATES = 8
+
+# Files that were copied or zipped together differ by this much, in no meaningful order.
+_SAME_MOMENT_SECONDS = 4
+_COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))+(?=\.[^.]+$)")
 
 
 @dataclass(frozen=True)
 class Work:
-    """What a student handed in: a `submission` or a `reason`, never both."""
-
-    submission: Submission | None = None
+    files: tuple[CodeFile, ...] = ()
+    """Newest first."""
+    untouched: frozenset[str] = frozenset()
+    """The names of those that differ from a file that was handed out in comments at most."""
     reason: str | None = None
     """Why there is nothing to grade, in a sentence for the student."""
-    file: str | None = None
-    """The file that counts, under the student's own name for it, such as `hw.zip/answer.py`."""
-    late: bool = False
-    """Whether the platform's file name marks it late. Moodle's never does."""
     notes: tuple[str, ...] = ()
     """Sentences on what was passed over, for the student and the teacher."""
     read_failed: bool = False
     """The reason is the teacher's disk or download, not the student: this must not become a 0."""
+    late: bool = False
+
+    @property
+    def submission(self) -> Submission | None:
+        return next(iter(self.candidates()), None)
+
+    @property
+    def file(self) -> str | None:
+        return self.submission.name if self.submission else None
+
+    def candidates(self, function: Function = CALC_SCORE) -> list[Submission]:
+        """Give the files that may define the function: newest first, and starters last.
+
+        Where the student has defined it nowhere, the likeliest of their own files comes first, so
+        that they are told what is wrong with it.
+        """
+        programs = [file for file in self.files if file.suffix not in HEADER_SUFFIXES]
+        defining = [file for file in programs if _defines(file, function)]
+        answers = [file for file in defining if self._is_written(file, function)]
+        if not answers:
+            others = [file for file in programs if file not in defining]
+            own = [file for file in others if file.name not in self.untouched]
+            near = [file for file in own if skim.mentions(file.text, function.names()[0])]
+            answers = (near or own or ([] if defining else others))[:1]
+        ordered = answers + [file for file in defining if file not in answers]
+        return [self._submission(file, function) for file in ordered[:MAX_CANDIDATES]]
+
+    def has_answer(self, function: Function = CALC_SCORE) -> bool:
+        """Whether some file appears to define the function, and is more than a starter."""
+        return any(_defines(f, function) and self._is_written(f, function) for f in self.files)
+
+    def _is_written(self, file: CodeFile, function: Function) -> bool:
+        code = skim.without_remarks(file.text, file.is_cpp)
+        is_unwritten = skim.is_unwritten(code, function.names(file.is_cpp), file.is_cpp)
+        return not is_unwritten and file.name not in self.untouched
+
+    def _submission(self, entry: CodeFile, function: Function) -> Submission:
+        files = {entry.path: entry, **_helpers(entry, self.files)}
+        shared = len(os.path.commonprefix([path[:-1] for path in files]))
+        by_name = {"/".join(path[shared:]): file.data for path, file in files.items()}
+        return Submission(entry.name, "/".join(entry.path[shared:]), by_name, function)
 
 
-def assemble(uploads: Sequence[Upload], handed_out: Collection[bytes]) -> Work:
+def read_work(path: str | os.PathLike[str], handed_out: Collection[bytes] = ()) -> Work:
+    """Read a file, folder or zip that is all one student's. Raises InputError if it is missing.
+
+    `handed_out` holds the contents of the files that the students were given, such as the starter.
+    """
+    try:
+        found = on_disk(Path(path))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    nameless = FileOrFolder("", children=found.children)
+    return assemble([Upload(nameless if found.children else found)], handed_out)
+
+
+def work_of_files(files: Mapping[str, bytes], handed_out: Collection[bytes] = ()) -> Work:
+    """Read files that came together, as from a form. Their names may be anything."""
+    return assemble([Upload(in_memory(files))], handed_out)
+
+
+def assemble(uploads: Sequence[Upload], handed_out: Collection[bytes] = ()) -> Work:
+    """Read one student's uploads. Whatever is wrong with them becomes a reason or a note."""
     contents = read_contents(uploads)
-    chosen = choose(contents.sources, handed_out)
-    answered = chosen is not None and is_answer(chosen, handed_out)
-    if chosen is None or contents.read_failed or (contents.problems and not answered):
-        late = any(upload.late for upload in uploads)
-        return Work(reason=_reason(contents), late=late, read_failed=contents.read_failed)
-
-    file, late = chosen.upload.path, chosen.upload.late
-    entry = printable(chosen.upload.node.name)
-    files = {**helpers_of(chosen, contents.sources), entry: chosen.code}
-    if sum(map(len, files.values())) > MAX_SOURCE_BYTES:
-        reason = f"{file} and the code beside it are larger than {MAX_SOURCE_BYTES >> 20} MiB."
-        return Work(reason=reason, file=file, late=late)
+    late = any(upload.late for upload in uploads)
+    programs = [file for file in contents.code if file.suffix not in HEADER_SUFFIXES]
+    untouched = {file.name for file in programs if _is_handed_out(file, handed_out)}
+    only_untouched = len(untouched) == len(programs)
+    if not programs or contents.read_failed or (contents.problems and only_untouched):
+        return Work(reason=_reason(contents), read_failed=contents.read_failed, late=late)
 
     notes = []
-    if is_handed_out(chosen.code, handed_out):
-        notes.append(f"{file} is as it was handed out, with no changes.")
-    rivals = [each for each in contents.sources if each != chosen and is_answer(each, handed_out)]
-    if rivals:
-        notes.append(f"Graded {file}, not {_some([each.upload.path for each in rivals])}.")
+    if only_untouched:
+        notes.append(f"The code in {listed(sorted(untouched))} is as it was handed out.")
     if contents.problems:
-        notes.append(f"Left out: {_some(contents.problems, '; ')}.")
-    return Work(Submission(file, entry, files), file=file, late=late, notes=tuple(notes))
+        notes.append(f"Left out: {listed(contents.problems, separator='; ')}.")
+    return Work(_newest_first(contents.code), frozenset(untouched), notes=tuple(notes), late=late)
 
 
 def _reason(contents: Contents) -> str:
     if contents.problems:
-        return f"Nothing was graded: {_some(contents.problems, '; ')}."
-    if found := contents.others + [source.upload.path for source in contents.sources]:
-        return f"No Python file, C++ file or notebook was handed in, only {_some(found)}."
+        return f"Nothing was graded: {listed(contents.problems, separator='; ')}."
+    if found := contents.others + [file.name for file in contents.code]:
+        return f"No Python file, C++ file or notebook was handed in, only {listed(found)}."
     return "Nothing was handed in: the folder or zip is empty."
 
 
-def _some(items: Sequence[str], separator: str = ", ") -> str:
-    more = f" and {len(items) - _ITEMS_LISTED} more" if len(items) > _ITEMS_LISTED else ""
-    return separator.join(items[:_ITEMS_LISTED]) + more
+def _defines(file: CodeFile, function: Function) -> bool:
+    return skim.defines(file.text, function.names(file.is_cpp), file.is_cpp)
+
+
+def _is_handed_out(file: CodeFile, handed_out: Collection[bytes]) -> bool:
+    def bare(text: bytes) -> bytes:
+        return skim.without_remarks(text, file.is_cpp).translate(None, b" \t\n")
+
+    return bare(file.text) in [bare(skim.rough_text(each)) for each in handed_out]
+
+
+def _newest_first(files: Sequence[CodeFile]) -> tuple[CodeFile, ...]:
+    newest = max(file.modified_seconds for file in files)
+
+    def age(file: CodeFile) -> tuple[int, float, int, str]:
+        moments = (newest - file.modified_seconds) // _SAME_MOMENT_SECONDS
+        return -file.upload_number, moments, len(file.path), file.name
+
+    return tuple(sorted(files, key=age))
+
+
+def _helpers(entry: CodeFile, files: Sequence[CodeFile]) -> dict[tuple[str, ...], CodeFile]:
+    """Give the modules or headers that the entry may import, directly or not."""
+    suffixes = CPP_SUFFIXES | HEADER_SUFFIXES if entry.is_cpp else {".py"}
+    unused: dict[tuple[str, ...], CodeFile] = {}
+    for file in files:
+        if file.suffix in suffixes and file is not entry:
+            unused.setdefault(file.path, file)
+            # Canvas and browsers rename a second `utils.py`, but the answer still imports `utils`.
+            unused.setdefault((*file.path[:-1], original_name(file.path[-1])), file)
+    unused.pop(entry.path, None)
+
+    needed_words = {path: _words_of_import(path) for path in unused}
+    helpers, importers, room = {}, [entry], MAX_SOURCE_BYTES
+    while importers:
+        imported = importers.pop().imported_words
+        for path in [path for path in unused if needed_words[path] <= imported]:
+            helper = unused.pop(path)
+            if len(helper.data) <= room:
+                helpers[path], room = helper, room - len(helper.data)
+                importers.append(helper)
+    return helpers
+
+
+def _words_of_import(path: tuple[str, ...]) -> set[bytes]:
+    *folders, name = path
+    module = folders[-1] if folders and name == "__init__.py" else name.rpartition(".")[0]
+    return set(skim.words(module.encode()))
+
+
+def original_name(name: str) -> str:
+    """Drop the number that Canvas or a browser adds to a second file of the same name."""
+    return _COPY_NUMBER.sub("", name)

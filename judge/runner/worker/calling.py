@@ -35,8 +35,15 @@ def parameters(function: Function) -> tuple[str, ...]:
         return ()
 
 
-def list_form(function: Function) -> bytes:
-    return protocol.LISTS_AND_CLASSES if "classes" in parameters(function)[1:] else protocol.LISTS
+def as_scorer(function: Function, name: str, takes_labels: bool) -> tuple[Function, bytes]:
+    """Give what to call for the score of a split, and the form in which that takes the split."""
+    names = parameters(function)
+    form = protocol.LISTS_AND_CLASSES if "classes" in names[1:] else protocol.LISTS
+    if takes_labels:
+        return lambda groups, **classes: function(groups[0], **classes), form
+    if name == "calc_scores" or (name != "calc_score" and names[:1] == ("counts",)):
+        return function, protocol.COUNTS
+    return function, form
 
 
 def score(
@@ -88,7 +95,7 @@ def _as_scores(values: Any, count: int) -> memoryview:
     scores = np.asarray(values)
     if scores.shape != (count,):
         shown = "None" if values is None else f"shape {scores.shape}"
-        message = f"calc_scores must return one score for each split; it gave {shown} for {count}"
+        message = f"it must return one score for each split; it gave {shown} for {count}"
         raise Failure(Verdict.BAD_SCORE, message)
     if scores.dtype.kind not in "biuf":
         scores = np.array([_as_score(value) for value in scores.tolist()])

@@ -46,16 +46,13 @@ class PythonProgram:
         module = sys.modules["submission"] = ModuleType("submission")
         self._execute(job["entry"], module)
 
-        names = vars(module)
-        if callable(names.get("calc_score")):
-            self._function = names["calc_score"]
-            self._form = calling.list_form(self._function)
-        elif callable(names.get("calc_scores")):
-            self._function, self._form = names["calc_scores"], protocol.COUNTS
+        defined = vars(module)
+        name = next((name for name in job["names"] if callable(defined.get(name))), None)
+        if name is None:
+            raise self._missing(job["names"][0], defined)
+        self._function, self._form = calling.as_scorer(defined[name], name, job["takes_labels"])
+        if self._form == protocol.COUNTS:
             import numpy  # noqa: F401 (now, so that the first call is not charged for it)
-        else:
-            message = f"{job['entry']} defines no function calc_score(label_groups)"
-            raise Failure(Verdict.CE, message, hint=_near_miss(names, self._sources[job["entry"]]))
         return self._form
 
     def score(self, splits: Splits) -> None:
@@ -68,6 +65,14 @@ class PythonProgram:
         if self._refusals and (refusal := self._refusals.explain(error)):
             failure.fault.message = refusal
         return failure
+
+    def _missing(self, name: str, defined: dict[str, Any]) -> Failure:
+        entry, parameter = (
+            self._job["entry"],
+            "labels" if self._job["takes_labels"] else "label_groups",
+        )
+        hint = _near_miss(name, defined, self._sources[entry])
+        return Failure(Verdict.CE, f"{entry} defines no function {name}({parameter})", hint=hint)
 
     def _emit(self, scores: bytes | memoryview = b"") -> None:
         self._send(protocol.SCORES, scores)
@@ -133,12 +138,12 @@ def _quieten_print() -> None:
     builtins.print = print
 
 
-def _near_miss(names: dict[str, Any], lines: list[str]) -> str:
+def _near_miss(wanted: str, names: dict[str, Any], lines: list[str]) -> str:
     from difflib import get_close_matches
 
     functions = {name.lower(): name for name, value in names.items() if callable(value)}
-    if close := get_close_matches("calc_score", functions, n=1):
-        return f"Rename {functions[close[0]]} to calc_score."
-    if any(line.lstrip().startswith("def calc_score(") for line in lines):
-        return "Define calc_score at the top level, outside any class, function or `if`."
+    if close := get_close_matches(wanted.lower(), functions, n=1):
+        return f"Rename {functions[close[0]]} to {wanted}."
+    if any(line.lstrip().startswith(f"def {wanted}(") for line in lines):
+        return f"Define {wanted} at the top level, outside any class, function or `if`."
     return ""

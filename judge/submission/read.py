@@ -1,0 +1,53 @@
+"""From the SUBMISSION that a command is given to the code that it runs."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from judge.submission.source import CALC_SCORE, Function, Submission, max_bytes
+from judge.support.bundled import SUBMISSIONS
+from judge.support.errors import InputError
+from judge.support.text import listed, no_such
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in SUBMISSIONS.glob("*.py") if path.stem != "starter")
+
+
+def read_submission(source: str | os.PathLike[str], function: Function = CALC_SCORE) -> Submission:
+    """Read one file alone, one student's folder or zip, or a built-in criterion by its name."""
+    path = Path(source)
+    try:
+        if os.fspath(source).isidentifier() and not path.exists():
+            return _built_in(path.name, function)
+        if path.is_dir() or path.suffix.lower() == ".zip":
+            return _first_candidate(path, function)
+        with path.open("rb") as file:
+            data = file.read(max_bytes(path.name) + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > max_bytes(path.name):
+        raise InputError(f"{path} is larger than {max_bytes(path.name) >> 20} MiB")
+    return Submission(str(path), path.name, {path.name: data}, function)
+
+
+def _built_in(name: str, function: Function) -> Submission:
+    if name not in built_in_names():
+        raise InputError(no_such("file or criterion", name, built_in_names()))
+    if function.takes_labels:
+        raise InputError(f"{name} scores a split, so it cannot stand for an impurity")
+    return replace(read_submission(SUBMISSIONS / f"{name}.py"), name=name)
+
+
+def _first_candidate(path: Path, function: Function) -> Submission:
+    from judge.submission.work import read_work  # One file alone is spared these imports.
+
+    work = read_work(path)
+    if work.reason:
+        raise InputError(f"{path}: {work.reason}")
+    first, *others = work.candidates(function)
+    notes = work.notes
+    if others:
+        passed_over = listed([other.name for other in others])
+        notes = (f"judged {first.name}, not {passed_over}", *notes)
+    return replace(first, name=str(path), notes=notes)

@@ -1,0 +1,68 @@
+"""What a file appears to hold, found by searching its bytes.
+
+This runs in the judge's own process, so nothing here parses, and every pattern takes linear time.
+A wrong guess changes only which files are tried, or in what order.
+"""
+
+import re
+from collections.abc import Sequence
+
+from judge.submission.source import is_notebook
+
+_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
+_CELL_LINE_END = re.compile(rb'\\n",\s*"|\\n|"source":\s*\[?\s*"')
+_REMARK = re.compile(rb'''""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|#[^\n]*''', re.DOTALL)
+_CPP_REMARK = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
+_IMPORT_LINE = re.compile(rb"(?:from|import|include|%run)([^\n]{0,300})")
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+
+# What follows the function's name where it is still to be written.
+_UNWRITTEN = re.compile(
+    rb"""\([^()]{0,300}\)[^:{]{0,80}[:{]\s*
+    (pass | \.\.\. | raise[^\n]{0,200} | return[ \t]*(None|[-\d.]{0,20}))
+    ([ \t;]*("|\Z) | [\s;]*(\}|\Z|(?<=\n)\S))""",
+    re.VERBOSE,
+)
+
+
+def rough_text(data: bytes) -> bytes:
+    """Give a file's lines with ASCII as ASCII, even if it is UTF-16 or a notebook's JSON."""
+    text = data.replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS).replace(b"\r", b"\n")
+    if is_notebook(text):
+        return _CELL_LINE_END.sub(b"\n", text.replace(b"\\r", b"")).replace(b'\\"', b'"')
+    return text
+
+
+def without_remarks(text: bytes, is_cpp: bool) -> bytes:
+    return (_CPP_REMARK if is_cpp else _REMARK).sub(b"", text)
+
+
+def defines(text: bytes, names: Sequence[str], is_cpp: bool) -> bool:
+    return bool(_definition(names, is_cpp).search(text))
+
+
+def is_unwritten(code: bytes, names: Sequence[str], is_cpp: bool) -> bool:
+    """Whether no definition of the function does more than `pass` or `return 0`."""
+    found = _definition(names, is_cpp).finditer(code)
+    return all(_UNWRITTEN.match(code, each.end()) for each in found)
+
+
+def mentions(text: bytes, name: str) -> bool:
+    """Whether the name occurs, in any letter case and with or without its underscores."""
+    return name.lower().replace("_", "").encode() in text.lower().replace(b"_", b"")
+
+
+def imported_words(text: bytes) -> set[bytes]:
+    return set(words(b" ".join(_IMPORT_LINE.findall(text))))
+
+
+def words(text: bytes) -> list[bytes]:
+    return _WORD.findall(text)
+
+
+def _definition(names: Sequence[str], is_cpp: bool) -> re.Pattern[bytes]:
+    name = "(?:{})".format("|".join(map(re.escape, names)))
+    if is_cpp:
+        return re.compile(rf"\b(?:double|float|auto)\s+{name}\s*(?=[(=])".encode())
+    assigned = rf"^{name}(?=[ \t]*(?::[^\n=]{{1,80}})?=[^=])"
+    return re.compile(rf"(?m)\bdef[ \t]+{name}\b[ \t]*|\bas[ \t]+{name}\b|{assigned}".encode())
