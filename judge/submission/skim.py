@@ -19,7 +19,7 @@ _WORD = re.compile(rb"[\w\x80-\xff]+")
 # What follows the function's name where it is still to be written.
 _UNWRITTEN = re.compile(
     rb"""\([^()]{0,300}\)[^:{]{0,80}[:{]\s*
-    (pass | \.\.\. | raise[^\n]{0,200} | return[ \t]*(None|[-\d.]{0,20}))
+    (pass | \.\.\. | raise[^\n]{0,200} | return[ \t]*(None|0?\.?0?))
     ([ \t;]*("|\Z) | [\s;]*(\}|\Z|(?<=\n)\S))""",
     re.VERBOSE,
 )

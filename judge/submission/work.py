@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from judge.submission import skim
@@ -59,10 +60,10 @@ class Work:
         defining = [file for file in programs if _defines(file, function)]
         answers = [file for file in defining if self._is_written(file, function)]
         if not answers:
-            others = [file for file in programs if file not in defining]
-            own = [file for file in others if file.name not in self.untouched]
+            own = [f for f in programs if f not in defining and f.name not in self.untouched]
             near = [file for file in own if skim.mentions(file.text, function.names()[0])]
-            answers = (near or own or ([] if defining else others))[:1]
+            with_code = [file for file in own if b"return" in file.text]
+            answers = (near or with_code or ([] if defining else own or programs))[:1]
         ordered = answers + [file for file in defining if file not in answers]
         return [self._submission(file, function) for file in ordered[:MAX_CANDIDATES]]
 
@@ -77,7 +78,8 @@ class Work:
 
     def _submission(self, entry: CodeFile, function: Function) -> Submission:
         files = {entry.path: entry, **_helpers(entry, self.files)}
-        shared = len(os.path.commonprefix([path[:-1] for path in files]))
+        levels = zip(*(path[:-1] for path in files), strict=False)
+        shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
         by_name = {"/".join(path[shared:]): file.data for path, file in files.items()}
         return Submission(entry.name, "/".join(entry.path[shared:]), by_name, function)
 
