@@ -31,14 +31,17 @@ class ProcessSession(Session):
         self._limits, self._patience_seconds = limits, patience_seconds
         self._process = WorkerProcess(job | {"memory_mib": limits.memory_mib})
         self._watchdog = Watchdog(self._process, limits)
-        self._form: bytes | None = None
+        self._loaded: tuple[bytes, bytes] | Failure | None = None
         self._alive = True
 
     @property
     def form(self) -> bytes:
-        if self._form is None:
-            self._form = self._load()
-        return self._form
+        return self._await_load()[0]
+
+    @property
+    def load_report(self) -> bytes:
+        """What else the worker had to say once it had loaded."""
+        return self._await_load()[1]
 
     @property
     def spent(self) -> Spent:
@@ -59,7 +62,17 @@ class ProcessSession(Session):
         finally:
             self._process.close()
 
-    def _load(self) -> bytes:
+    def _await_load(self) -> tuple[bytes, bytes]:
+        if self._loaded is None:
+            try:
+                self._loaded = self._load()
+            except Failure as failure:
+                self._loaded = failure
+        if isinstance(self._loaded, Failure):
+            raise self._loaded
+        return self._loaded
+
+    def _load(self) -> tuple[bytes, bytes]:
         try:
             self.confinement = self._receive(protocol.CONFINED)[1].decode()
         except Failure as failure:
@@ -73,9 +86,10 @@ class ProcessSession(Session):
             if failure.fault.verdict in (Verdict.RE, Verdict.BAD_SCORE):
                 failure.fault.verdict = Verdict.CE
             raise
-        if frame[1] == protocol.COUNTS:
+        form, _, report = frame[1].partition(b"\n")
+        if form == protocol.COUNTS:
             self._process.widen_pipes()
-        return frame[1]
+        return form, report
 
     def _run(self, splits: Splits, emit: Emit) -> None:
         watchdog, left = self._watchdog, len(splits)
@@ -103,6 +117,9 @@ class ProcessSession(Session):
         watchdog.waiting = True
         try:
             kind, payload = protocol.read_frame(self._process.replies, max_scores)
+            while kind == protocol.IMPORTING:
+                watchdog.replies += 1
+                kind, payload = protocol.read_frame(self._process.replies, max_scores)
             if kind == protocol.FAILED:
                 raise self._reported(protocol.read_failure(payload))
             if kind not in kinds:

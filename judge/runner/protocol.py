@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from typing import IO, Any
 
 CONFINED = b"sj:C"  # The guards in force. Sent before any of the submission has run.
-LOADED = b"sj:L"  # Which of the forms below the submission has.
-SCORES = b"sj:S"  # The next scores. With none, a sign of life.
+IMPORTING = b"sj:I"  # An import begins. Importing pandas can take longer than one call may.
+LOADED = b"sj:L"  # One of the forms below, then perhaps a newline and a report.
+SCORES = b"sj:S"  # The next scores.
 FAILED = b"sj:F"  # A verdict, a message, a traceback and a hint.
 
 LISTS, LISTS_AND_CLASSES, COUNTS = b"lists", b"lists and classes", b"counts"
 
-MAX_TEXT_BYTES = 1 << 16
+_MAX_BYTES = {CONFINED: 100, IMPORTING: 0, LOADED: 4 << 20, FAILED: 1 << 16}
 MAX_FIELD_CHARACTERS = 3000
 _CLAIMABLE = ("CE", "RE", "TLE", "MLE", "BAD_SCORE")
 
@@ -66,7 +67,7 @@ def read_frame(pipe: IO[bytes], max_scores: int = 0) -> tuple[bytes, bytes]:
     if kind == SCORES:
         valid = size % 8 == 0 and size <= 8 * max_scores
     else:
-        valid = kind in (CONFINED, LOADED, FAILED) and size <= MAX_TEXT_BYTES
+        valid = size <= _MAX_BYTES.get(kind, -1)
     if not valid:
         raise Garbled
     return kind, _read(pipe, size)

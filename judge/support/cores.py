@@ -1,8 +1,5 @@
-"""How many cores the judge may use."""
+"""Moved to `judge.support.machine`."""
 
-import os
-import sys
+from judge.support.machine import core_count
 
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+__all__ = ["core_count"]

@@ -1,5 +1,5 @@
-// Calls a C++ submission for every split of a request: `sweep.py` and `calling.py`, for C++.
-// The arguments are the fields of `judge.sweep.Splits`.
+// Calls a C++ submission for every split of a request: `splits.sweep` and `calling.py`, for C++.
+// The arguments are the fields of `judge.splits.Splits`.
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
@@ -13,7 +13,7 @@
 using Groups = std::vector<std::vector<int>>;
 using Report = void (*)(const double* scores, int count);
 
-extern double (*split_judge_scorer)(const Groups&);  // Set after the submission's last line.
+double split_judge_call(Groups&);  // Defined after the submission's last line.
 
 namespace {
 
@@ -23,7 +23,7 @@ struct RefusedFile {};
 class Caller {
     using Clock = std::chrono::steady_clock;
     std::vector<double> scores;
-    Groups copy;  // The submission may cast `const` away.
+    Groups copy;  // The submission may change it.
     Clock::time_point reported = Clock::now();
     std::chrono::duration<double> interval;
     Report report;
@@ -35,7 +35,7 @@ public:
     void call(const Groups& groups) {
         copy = groups;
         errno = 0;
-        double score = split_judge_scorer(copy);
+        double score = split_judge_call(copy);
         if (errno == EACCES) throw RefusedFile();  // `fopen` and streams fail without a word.
         scores.push_back(score);
         if (Clock::now() - reported >= interval) flush();

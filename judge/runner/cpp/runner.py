@@ -15,7 +15,7 @@ from judge.runner.limits import Limits
 from judge.runner.process import WorkerProcess
 from judge.runner.runners import ProcessRunner
 from judge.runner.worker.compiling import CANNOT_RUN
-from judge.submission.source import Submission
+from judge.submission.source import Function, Submission
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict
 
@@ -25,7 +25,7 @@ COMPILE_MEMORY_MIB = 2048
 COMPILE_FILE_MIB = 256
 
 _LIBRARY = "submission.so"
-_EPILOGUE = b'#line 1 "(end of file)"\nsplit_judge_scorer_type split_judge_scorer = calcScore;\n'
+_EPILOGUE_FILE = "(end of file)"
 _IMPORTS_RAND = re.compile(rb"\0_?s?rand(om)?\0")
 _RAND_NOTE = (
     "the submission uses rand(). In the original that draws from the harness's own stream, so the "
@@ -77,11 +77,11 @@ class CppRunner(ProcessRunner):
         with closing(self._start_compiler()) as compiler:
             status = compiler.finish(COMPILE_WALL_SECONDS)
         if status != 0:
-            raise _compile_error(status, compiler.output)
+            raise _compile_error(status, compiler.output, self.function)
         library, toolchain = self._scratch / _LIBRARY, self._toolchain
         library.chmod(0o555)
         if _IMPORTS_RAND.search(library.read_bytes()):
-            self.notes = (_RAND_NOTE,)
+            self.notes += (_RAND_NOTE,)
         return {"kind": "native", "library": str(library), "toolchain": str(toolchain.prefix)}
 
 
@@ -92,7 +92,7 @@ def _lay_out(submission: Submission, toolchain: Toolchain, scratch: Path) -> Non
     if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Visual Studio's "Unicode".
         source = source.decode("utf-16", "replace").encode()
     files = {
-        "main.cpp": b'#line 1 "%s"\n%s\n%s' % (name, source, _EPILOGUE),
+        "main.cpp": b'#line 1 "%s"\n%s\n%s' % (name, source, _epilogue(submission.function)),
         "prelude.h": PRELUDE.read_bytes(),
         "driver.o": (toolchain.cache / "driver.o").read_bytes(),
     }
@@ -107,12 +107,31 @@ def _lay_out(submission: Submission, toolchain: Toolchain, scratch: Path) -> Non
     (scratch / "prelude.h.gch").symlink_to(toolchain.cache / "prelude.h.gch")
 
 
+def _epilogue(function: Function) -> bytes:
+    given = "groups[0]" if function.takes_labels else "groups"
+    return f"""#line 1 "{_EPILOGUE_FILE}"
+split_judge::Score split_judge_call(split_judge::Groups& groups) {{
+    return ::{function.name or "calcScore"}(split_judge::argument({given}));
+}}
+""".encode()
+
+
 def _compile_job(toolchain: Toolchain, scratch: Path, headers: Path) -> dict[str, Any]:
-    command = [str(toolchain.compiler), *FLAGS, "-fmax-errors=5", "-include", "prelude.h"]
+    command = [
+        str(toolchain.compiler),
+        *FLAGS,
+        "-ffunction-sections",
+        "-fmax-errors=5",
+        "-include",
+        "prelude.h",
+    ]
     command += ["-iquote", str(headers), "main.cpp", "driver.o", "-shared", "-s", "-o", _LIBRARY]
     if sys.platform == "linux":
         # The path keeps an older libstdc++ that came with Python from being loaded instead.
-        command += ["-Wl,-z,defs,--enable-new-dtags", f"-Wl,-rpath,{toolchain.prefix}/lib"]
+        command += [
+            "-Wl,-z,defs,--gc-sections,--enable-new-dtags",
+            f"-Wl,-rpath,{toolchain.prefix}/lib",
+        ]
     assembler = Path(shutil.which("as") or toolchain.compiler)
     return {
         "kind": "compile",
@@ -127,15 +146,19 @@ def _compile_job(toolchain: Toolchain, scratch: Path, headers: Path) -> dict[str
     }
 
 
-def _compile_error(status: int | None, output: str) -> Exception:
+def _compile_error(status: int | None, output: str, function: Function) -> Exception:
     if status is None or re.search("Killed|CPU time limit", output):
         return Failure(Verdict.CE, f"compiling took more than {COMPILE_CPU_SECONDS} s")
     if re.search("out of memory|memory exhausted", output):
         return Failure(Verdict.CE, f"compiling took more than {COMPILE_MEMORY_MIB} MiB of memory")
-    if "undefined reference to `calcScore" in output:
-        signature = "double calcScore(const vector<vector<int> >& label_group)"
-        return Failure(Verdict.CE, f"it must define {signature}")
     if status == CANNOT_RUN or re.match(r"\S*(g\+\+|collect2): fatal error: cannot", output):
         return JudgeError(f"the compiler does not run under confinement:\n{output}")
     errors = [line for line in output.splitlines() if re.search("error|undefined", line, re.I)]
+    if errors and errors[0].startswith(_EPILOGUE_FILE):
+        parameter = (
+            "vector<int>& labels" if function.takes_labels else "vector<vector<int> >& label_group"
+        )
+        return Failure(
+            Verdict.CE, f"it must define double {function.name or 'calcScore'}(const {parameter})"
+        )
     return Failure(Verdict.CE, errors[0] if errors else "it does not compile", output)

@@ -61,6 +61,10 @@ def _program(job: dict[str, Any], send: Send) -> Program:
         from judge.runner.worker.native import NativeProgram
 
         return NativeProgram(job, send)
+    if job["kind"] == "cutting":
+        from judge.runner.worker.cutting import CuttingProgram
+
+        return CuttingProgram(job, send)
     from judge.runner.worker.python import PythonProgram
 
     return PythonProgram(job, send)
