@@ -2,7 +2,7 @@
 
 import click
 
-from judge.cli.dataset_options import read_options
+from judge.cli.options import complete_dataset, read_options
 from judge.cli.output import show
 from judge.data.catalog import BUNDLED
 from judge.data.load import load_dataset
@@ -11,7 +11,7 @@ from judge.data.report import describe_dataset, list_bundled
 
 
 @click.command("datasets")
-@click.argument("source", metavar="[FILE]", required=False)
+@click.argument("source", metavar="[FILE]", required=False, shell_complete=complete_dataset)
 @read_options
 def command(source: str | None, reading: ReadOptions) -> None:
     """List the bundled datasets, or show how FILE is read.

@@ -1,18 +1,24 @@
 """Choosing the subcommand, and turning errors into messages and exit statuses."""
 
-import io
+import os
 import signal
 import sys
 from importlib import import_module
-from pathlib import Path
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 import click
 
 from judge import __version__
-from judge.cli.output import print_json, say
+from judge.cli.options import BUILT_IN, names_or_files, refuse_conflicts
+from judge.cli.output import prepare_streams, print_json, say
 from judge.support.errors import InputError, JudgeError
 from judge.support.options import as_flag, spelled
+from judge.support.text import no_such
 from judge.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 COMMANDS = (
     "run",
@@ -23,6 +29,7 @@ COMMANDS = (
     "new",
     "grade",
     "gradescope",
+    *(name for name in ("serve", "worker", "submit") if find_spec(f"judge.cli.{name}")),
     "verify",
     "doctor",
 )
@@ -39,15 +46,31 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"judge.cli.{cmd_name}").command
+        # click would cut a summary to one line of the screen.
+        command.short_help = " ".join((command.help or "").partition("\n\n")[0].split())
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] not in (*COMMANDS, "--help", "-h", "--version"):
-            if args[0].isalpha() and not Path(args[0]).exists():
-                known = ", ".join(COMMANDS)
-                raise InputError(f"{args[0]} is not a file, nor one of the commands: {known}")
+            word, known = args[0], [*COMMANDS, *BUILT_IN]
+            is_unknown = word.isidentifier() and word not in known and not os.path.lexists(word)
+            if is_unknown and not ctx.resilient_parsing:
+                raise InputError(no_such("command, criterion or file", word, known))
             args = ["run", *args]
         return super().parse_args(ctx, args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_conflicts(command, rest)
+        return name, command, rest
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        if incomplete.startswith("-"):
+            return super().shell_complete(ctx, incomplete)
+        return names_or_files([*COMMANDS, *BUILT_IN])(ctx, None, incomplete)
 
 
 @click.group(
@@ -64,9 +87,7 @@ def judge() -> None:
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     for name in ("SIGTERM", "SIGHUP"):  # Clean up as for Ctrl-C, unless `nohup` says to stay.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)

@@ -2,10 +2,16 @@
 
 import click
 
-from judge.cli.dataset_options import read_options
-from judge.cli.file_options import dataset_option
+from judge.cli.options import (
+    dataset_option,
+    function_option,
+    json_option,
+    limit_options,
+    plan_options,
+    read_options,
+    submission_argument,
+)
 from judge.cli.output import print_json, progress_bar, say, show
-from judge.cli.run_options import json_option, limit_options, plan_options
 from judge.data.options import ReadOptions
 from judge.diagnosis.report import fault_text
 from judge.evaluation import report
@@ -13,10 +19,12 @@ from judge.evaluation.api import run_evaluation
 from judge.evaluation.progress import Listener
 from judge.harness.plan import Plan
 from judge.runner.limits import Limits
+from judge.submission.source import Function, read_submission
 
 
 @click.command("run")
-@click.argument("submission")
+@submission_argument
+@function_option
 @dataset_option
 @plan_options
 @limit_options
@@ -25,6 +33,7 @@ from judge.runner.limits import Limits
 @read_options
 def command(
     submission: str,
+    function: Function,
     dataset: str,
     plan: Plan,
     limits: Limits,
@@ -36,10 +45,9 @@ def command(
 
     SUBMISSION is a Python or C++ file, a notebook, or one student's folder with helper modules.
     """
+    code = read_submission(submission, function)
     with progress_bar() as bar:
-        result = run_evaluation(
-            submission, dataset, plan, limits, reading, listener=Listener(bar, say)
-        )
+        result = run_evaluation(code, dataset, plan, limits, reading, listener=Listener(bar, say))
 
     if result.output:
         say(result.output)

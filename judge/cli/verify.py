@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from judge.cli.dataset_options import read_options
+from judge.cli.options import limit_options, plan_options, read_options
 from judge.cli.output import progress_bar, show
-from judge.cli.run_options import limit_options, plan_options
 from judge.evaluation import reference_scores as table
 from judge.support.bundled import SUBMISSIONS
 from judge.support.cores import core_count

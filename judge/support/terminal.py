@@ -1,7 +1,6 @@
 """Showing users' text on a terminal: in columns, and never acting as a command."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 # Escape sequences and other controls, marks that reorder text, and halves of surrogate pairs.
@@ -15,18 +14,22 @@ def plain(text: str) -> str:
 
 def align(rows: Sequence[Sequence[str]], sides: str) -> str:
     """Rows as columns, each flush left (`<`) or right (`>`)."""
-    rows = [[plain(" ".join(cell.splitlines())) for cell in row] for row in rows]
-    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+    from tabulate import tabulate
 
-    def pad(cell: str, side: str, width: int) -> str:
-        space = " " * (width - width_of(cell))
-        return cell + space if side == "<" else space + cell
-
-    return "\n".join("  ".join(map(pad, row, sides, widths)).rstrip() for row in rows)
+    return tabulate(
+        [[printable(cell) for cell in row] for row in rows],
+        tablefmt="plain",
+        colalign=["left" if side == "<" else "right" for side in sides] if rows else None,
+        disable_numparse=True,
+        preserve_whitespace=True,
+    )
 
 
 def width_of(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+    """How many columns of a terminal the text takes."""
+    from wcwidth import wcswidth
+
+    return wcswidth(printable(text))
 
 
 def printable(name: str) -> str:

@@ -75,7 +75,10 @@ def test_json_describes_the_run():
     ("arguments", "cause"),
     [
         (["no such file.py"], "No such file"),
-        (["chekc"], "nor one of the commands"),
+        (["chekc"], "did you mean 'check'?"),
+        (["ginni"], "did you mean 'gini'?"),
+        ([INFO_GAIN, "--dataset", "heart", "--dataset=wdbc"], "--dataset heart and --dataset wdbc"),
+        ([INFO_GAIN, "--header", "--no-header"], "--header and --no-header"),
         ([INFO_GAIN, "--dataset", "hart"], "heart"),
         ([INFO_GAIN, "--folds", "200"], "--folds"),
         ([INFO_GAIN, "--seed", "-1"], "--seed"),
@@ -125,3 +128,12 @@ def test_no_process_outlives_the_judge(name, tmp_path):
         os.kill(process.pid, getattr(signal, name))
         assert b"Traceback" not in process.communicate()[1]
         assert process.returncode in (130, -9)
+
+
+def test_the_plain_command_imports_no_heavy_library():
+    done = judge(INFO_GAIN, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.stdout == "72.07\n" and "numpy" in imported
+    heavy = {"chardet", "django", "jinja2", "msgspec", "numpy.ma", "pandas", "pebble"}
+    heavy |= {"python_calamine", "scipy", "sklearn", "tabulate", "wcwidth"}
+    assert imported & heavy == set()

@@ -42,7 +42,7 @@ def test_car_is_discrete_or_ordinal():
 
 def test_the_plain_case_imports_no_reader_that_it_does_not_need():
     script = """
-import sys, judge.data.options, judge.cli.dataset_options
+import sys, judge.data.options, judge.cli.options
 assert "numpy" not in sys.modules
 from judge.data.load import load_dataset
 load_dataset("heart")
