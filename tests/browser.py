@@ -1,23 +1,15 @@
-"""Loading a file in headless Chromium, driven through its debugging pipe."""
+"""The system's Chromium, driven by playwright."""
 
 import atexit
-import base64
-import json
-import os
 import shutil
-import subprocess
-import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
-FLAGS = (
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update", "--remote-debugging-pipe"),
-)
 INJECTION = '</title></pre></text></svg>"><img data-injected src=x><script data-injected></script>'
 """Put this in a name or a message; `Page.injected` tells whether it became markup."""
 
@@ -44,73 +36,30 @@ class Page:
 
 def load(path, width=1200, *, dark=False, evaluate="null", screenshot=None):
     """Load an HTML or SVG file. `screenshot` is where to save a PNG of the whole page."""
-    call = _browser().call
-    call("Emulation.setDeviceMetricsOverride", **_screen(width, 800))
-    scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
-    call("Emulation.setEmulatedMedia", features=[scheme])
-    call("Page.navigate", until="Page.loadEventFired", url=Path(path).resolve().as_uri())
-    page = Page(**_evaluate(_FACTS), value=_evaluate(evaluate))
-    if screenshot:
-        height = min(_evaluate("document.documentElement.scrollHeight"), 8000)
-        call("Emulation.setDeviceMetricsOverride", **_screen(width, height))
-        Path(screenshot).write_bytes(base64.b64decode(call("Page.captureScreenshot")["data"]))
+    with window(width, dark=dark) as context:
+        tab = context.new_page()
+        tab.goto(Path(path).resolve().as_uri())
+        page = Page(**tab.evaluate(_FACTS), value=tab.evaluate(evaluate))
+        if screenshot:
+            # Playwright's own `full_page` waits for ever on a document that has no body.
+            height = min(tab.evaluate("document.documentElement.scrollHeight"), 8000)
+            tab.set_viewport_size({"width": width, "height": height})
+            tab.screenshot(path=screenshot)
     return page
 
 
-def _screen(width, height):
-    return {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-
-
-def _evaluate(expression):
-    reply = _browser().call("Runtime.evaluate", expression=expression, returnByValue=True)
-    assert "exceptionDetails" not in reply, reply
-    return reply["result"].get("value")
+def window(width=1200, *, dark=False, **options):
+    """A browser context, with cookies and storage of its own."""
+    viewport, scheme = {"width": width, "height": 800}, "dark" if dark else "light"
+    return _chromium().new_context(viewport=viewport, color_scheme=scheme, **options)
 
 
 @cache
-def _browser():
+def _chromium():
     """One for all of a process's tests, since starting it is most of the cost."""
     program = next(filter(None, map(shutil.which, NAMES)), None)
-    if program is None or os.name != "posix":
+    if program is None:
         pytest.skip("Chromium is not on PATH")
-    return _Browser(program)
-
-
-class _Browser:
-    def __init__(self, program):
-        self._profile = tempfile.mkdtemp(prefix="chromium-")
-        command = [program, *FLAGS, f"--user-data-dir={self._profile}"]
-        command += ["--no-sandbox"] * (os.geteuid() == 0)
-        # Chromium wants the pipe on descriptors 3 and 4.
-        shell = ["sh", "-c", 'exec "$@" 3<&0 4>&1 <&- >/dev/null 2>&1 </dev/null', "sh"]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._process = subprocess.Popen([*shell, *command, "about:blank"], **pipes)
-        atexit.register(self._close)
-        self._unread, self._tab = b"", {}
-        target = self.call("Target.createTarget", url="about:blank")
-        self._tab = self.call("Target.attachToTarget", flatten=True, **target)
-        self.call("Page.enable")
-
-    def call(self, method, until=None, **params):
-        """Wait for the reply, and then for the event `until`."""
-        request = {"id": 1, "method": method, "params": params, **self._tab}
-        self._process.stdin.write(json.dumps(request).encode() + b"\0")
-        self._process.stdin.flush()
-        while "id" not in (reply := self._read()):
-            pass
-        assert "error" not in reply, reply
-        while until and self._read().get("method") != until:
-            pass
-        return reply["result"]
-
-    def _read(self):
-        while b"\0" not in self._unread:
-            chunk = self._process.stdout.read1(1 << 20)
-            assert chunk, "Chromium ended"
-            self._unread += chunk
-        message, _, self._unread = self._unread.partition(b"\0")
-        return json.loads(message)
-
-    def _close(self):
-        self._process.communicate(timeout=30)  # It ends when its pipe closes.
-        shutil.rmtree(self._profile, ignore_errors=True)
+    playwright = sync_playwright().start()
+    atexit.register(playwright.stop)
+    return playwright.chromium.launch(executable_path=program)
