@@ -15,8 +15,8 @@ from judge.data.catalog import BUNDLED, DEFAULT_DATASET
 from judge.data.options import ReadOptions
 from judge.harness.plan import PRUNING_METHODS, Plan
 from judge.runner.limits import Limits
+from judge.submission.read import built_in_names
 from judge.submission.source import Function
-from judge.support.bundled import SUBMISSIONS
 from judge.support.errors import InputError
 from judge.support.options import as_flag
 
@@ -65,7 +65,7 @@ def names_or_files(
     return complete
 
 
-BUILT_IN = sorted(path.stem for path in SUBMISSIONS.glob("*.py"))
+BUILT_IN = built_in_names()
 complete_submission = names_or_files(BUILT_IN)
 complete_dataset = names_or_files(BUNDLED)
 

@@ -13,13 +13,13 @@ from judge.cli.options import (
 )
 from judge.cli.output import print_json, progress_bar, say, show
 from judge.data.options import ReadOptions
-from judge.diagnosis.report import fault_text
 from judge.evaluation import report
 from judge.evaluation.api import run_evaluation
 from judge.evaluation.progress import Listener
 from judge.harness.plan import Plan
 from judge.runner.limits import Limits
-from judge.submission.source import Function, read_submission
+from judge.submission.read import read_submission
+from judge.submission.source import Function
 
 
 @click.command("run")
@@ -43,22 +43,14 @@ def command(
 ) -> int:
     """Print the precision of the trees that a submission grows.
 
-    SUBMISSION is a Python or C++ file, a notebook, or one student's folder with helper modules.
+    SUBMISSION is a Python or C++ file, a notebook, one student's folder or zip, or the name of a
+    built-in criterion such as gini.
     """
     code = read_submission(submission, function)
     with progress_bar() as bar:
         result = run_evaluation(code, dataset, plan, limits, reading, listener=Listener(bar, say))
 
-    if result.output:
-        say(result.output)
-    say(report.summary_line(result))
-    for note in result.notes:
-        say(f"Note: {note}")
-    if result.fault:
-        say(fault_text(result.fault))
-    elif details or len(result.folds) == 1:
-        say(report.details_text(result))
-
+    say(result.remarks(details))
     if as_json:
         print_json(report.as_json(result))
     elif result.precision is not None:

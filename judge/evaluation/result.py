@@ -7,33 +7,41 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from judge import __version__
+from judge.diagnosis.report import fault_text
 from judge.diagnosis.result import Result
+from judge.evaluation.heading import predicts, scheme
 from judge.harness.plan import Plan
+from judge.support.terminal import align, plain
 
 if TYPE_CHECKING:
+    from judge.data.dataset import Dataset
     from judge.harness.tree import Tree
 
 
-@dataclass
+@dataclass(repr=False)
 class Evaluation(Result):
     submission: str
     dataset: str
     rows: int
     classes: tuple[str, ...]
     plan: Plan
+    label: str = "class"
+    """The name of the column that is predicted."""
+    held_out: int | None = None
+    """How many rows were set aside for testing, if there are no folds."""
 
     precision: float | None = None
     """In percent, to the two places that the original prints. None unless the verdict is OK."""
     folds: list[float] = field(default_factory=list)
     """Each fold's precision, in percent and unrounded. A hold-out is one fold."""
     training_precision: float | None = None
-    confusion: list[list[int]] = field(default_factory=list, repr=False)
+    confusion: list[list[int]] = field(default_factory=list)
     """Test rows by true class, then by predicted class, over all folds."""
     untrained_branch_rows: int = 0
     """Test rows that ended in a branch that no training row took."""
-    trees: list[Tree] = field(default_factory=list, repr=False)
+    trees: list[Tree] = field(default_factory=list)
 
-    output: str = field(default="", repr=False)
+    output: str = ""
     """The first screenful that the submission printed."""
     notes: list[str] = field(default_factory=list)
     calls: int = 0
@@ -44,3 +52,48 @@ class Evaluation(Result):
     submission_sha256: str | None = None
     judge_version: str = __version__
     python_version: str = ".".join(map(str, sys.version_info[:3]))
+
+    @classmethod
+    def of(cls, submission: str, dataset: Dataset, plan: Plan) -> Evaluation:
+        """The record of a run that is about to begin."""
+        return cls(
+            submission,
+            dataset.name,
+            len(dataset),
+            dataset.classes,
+            plan,
+            label=dataset.label_name,
+            held_out=plan.holdout or dataset.test_rows or None,
+            notes=list(dataset.notes),
+        )
+
+    @property
+    def heading(self) -> str:
+        plan = self.plan
+        tests = "one tree on them all" if plan.train_on_all else scheme(plan.folds, self.held_out)
+        ran = f"{self.dataset}: {self.rows} rows, {tests}, seed {plan.seed}"
+        return f"{ran}; {predicts(self.label, self.classes)}"
+
+    def remarks(self, details: bool = False) -> str:
+        """All that the command says but the precision. Not yet safe for a terminal."""
+        parts = [self.heading, self.output, *(f"Note: {note}" for note in self.notes)]
+        if self.fault:
+            parts.append(fault_text(self.fault))
+        elif details or self.held_out:
+            parts.append(self._details())
+        return "\n".join(filter(None, parts))
+
+    def _details(self) -> str:
+        names = [name[:20] for name in self.classes]
+        table = [["true \\ predicted", *names]]
+        table += [[name, *map(str, row)] for name, row in zip(names, self.confusion, strict=True)]
+        return (
+            f"training precision: {self.training_precision:.2f}\n"
+            f"test rows in a branch that no training row took: {self.untrained_branch_rows}\n"
+            + align(table, ">" * len(table))
+        )
+
+    def __str__(self) -> str:
+        return plain(self.remarks() + ("" if self.precision is None else f"\n{self.precision:.2f}"))
+
+    __repr__ = __str__

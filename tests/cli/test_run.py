@@ -20,7 +20,8 @@ INFO_GAIN = SUBMISSIONS / "info_gain.py"
 def test_standard_output_is_the_originals():
     done = judge(INFO_GAIN)
     assert (done.returncode, done.stdout) == (0, "72.07\n")
-    assert done.stderr == "heart: 297 rows, 10 folds, seed 19260817\n"
+    heading = "heart: 297 rows, 10 folds, seed 19260817; predicts diagnosis (healthy, disease)"
+    assert done.stderr == heading + "\n"
 
 
 @needs_shared
