@@ -10,11 +10,13 @@ from judge.diagnosis.independence import check_independence
 from judge.diagnosis.result import judges_fault
 from judge.evaluation.progress import Listener, Progress
 from judge.evaluation.result import Evaluation
-from judge.harness.folds import make_folds
+from judge.harness.folds import fold_notes, make_folds, settled
 from judge.harness.plan import Plan
 from judge.harness.rand import Rand
-from judge.harness.search import Scorer, Search
-from judge.harness.validation import FoldResult, percent, validate
+from judge.harness.scorer import Scorer
+from judge.harness.search import Search
+from judge.harness.tree import Tree
+from judge.harness.validation import FoldResult, grow_trees, percent, test_tree
 from judge.runner.pool import Pool
 from judge.runner.runners import Runner
 from judge.runner.session import Session
@@ -36,6 +38,7 @@ class Run:
         cores: int,
         listener: Listener,
     ) -> None:
+        notes, plan = fold_notes(dataset, plan), settled(dataset, plan)
         self._runner, self._dataset, self._plan = runner, dataset, plan
         self._listener = listener
         self._cores = min(cores, 1 + dataset.cells.size // CELLS_PER_CORE) if runner.isolated else 1
@@ -43,12 +46,16 @@ class Run:
         self._looked_ahead = False
         self._result = Evaluation(runner.name, dataset.name, len(dataset), dataset.classes, plan)
         self._result.submission_sha256 = runner.sha256
-        self._result.notes += dataset.notes
+        self._result.notes += [*dataset.notes, *notes]
 
     def result(self) -> Evaluation:
         result = self._result
         try:
-            self._record(self._judge())
+            grown = self._judge()
+            folds = make_folds(self._dataset, self._plan)
+            self._record(
+                [test_tree(self._dataset, f, *g) for f, g in zip(folds, grown, strict=True)]
+            )
         except Failure as failure:
             result.fault = failure.fault
         except InputError:
@@ -58,7 +65,11 @@ class Run:
         result.notes += self._runner.notes
         return result
 
-    def _judge(self) -> list[FoldResult]:
+    def first_tree(self) -> Tree:
+        """The tree alone, untested, for a plan with one fold. Raises `Failure`."""
+        return self._judge()[0][0]
+
+    def _judge(self) -> list[tuple[Tree, int]]:
         try:
             try:
                 return self._validate(look_ahead=True)
@@ -76,7 +87,7 @@ class Run:
             diagnose(self._runner, failure, len(self._dataset.classes), self._form)
             raise
 
-    def _validate(self, look_ahead: bool) -> list[FoldResult]:
+    def _validate(self, look_ahead: bool) -> list[tuple[Tree, int]]:
         dataset, plan, rand = self._dataset, self._plan, Rand(self._plan.seed)
         folds = make_folds(dataset, plan, rand)
         sessions: list[Session] = []
@@ -96,7 +107,7 @@ class Run:
                 scorer: Scorer = Pool(sessions) if threads > 1 else first
                 search = Search(dataset, scorer, plan, look_ahead)
                 results = []
-                for result in validate(dataset, folds, search, rand, threads):
+                for result in grow_trees(dataset, [f.train for f in folds], search, rand, threads):
                     results.append(result)
                     progress.on_fold()
         finally:
@@ -132,6 +143,7 @@ class Run:
         result.training_precision = percent([fold.training_accuracy for fold in folds])
         result.confusion = np.sum([fold.confusion for fold in folds], axis=0).tolist()
         result.untrained_branch_rows = sum(fold.untrained_rows for fold in folds)
+        result.fold_results = list(folds)
         result.trees = [fold.tree for fold in folds]
         if rescues := sum(fold.rescues for fold in folds):
             result.notes.append(

@@ -1,15 +1,20 @@
 """Which rows a tree is trained on, and which it is tested on."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judge.data.dataset import Dataset
-from judge.harness.node import Rows
-from judge.harness.plan import Plan
+from judge.harness.plan import DEFAULT_FOLDS, Plan
 from judge.harness.rand import Rand
 from judge.support.errors import InputError
-from judge.support.text import plural
+from judge.support.options import option
+from judge.support.text import listed, plural
+
+Rows = NDArray[np.intp]
+"""Row numbers in a dataset."""
 
 
 class Fold(NamedTuple):
@@ -17,25 +22,18 @@ class Fold(NamedTuple):
     test: Rows
 
 
-def make_folds(dataset: Dataset, plan: Plan, rand: Rand) -> list[Fold]:
-    rows = np.arange(len(dataset))
-    if plan.holdout and dataset.test_rows:
-        raise InputError("--holdout and --test both choose the test rows; give one of them")
-    kept = len(dataset) - (plan.holdout or dataset.test_rows)
-    if kept < 1:
-        raise InputError(f"--holdout {plan.holdout} leaves none of {len(rows)} rows to train on")
+def make_folds(dataset: Dataset, plan: Plan, rand: Rand | None = None) -> list[Fold]:
+    """Each part is tested on once, with the other parts, in order, as the training rows.
+
+    Without `rand`, these are the folds of any run with this plan.
+    """
+    count, rows = settled(dataset, plan).folds or DEFAULT_FOLDS, np.arange(len(dataset))
+    kept = len(dataset) - held_out(dataset, plan)
     if plan.train_on_all:
         return [Fold(rows[:kept], rows[:kept])]
     if kept < len(dataset):
         return [Fold(rows[:kept], rows[kept:])]
-
-    parts = stratify(dataset, rows, plan.folds, rand) if plan.folds <= len(rows) else []
-    if not parts or not all(map(len, parts)):
-        largest = int(np.bincount(dataset.labels).max())
-        raise InputError(
-            f"{plan.folds} folds would leave one empty: the largest class of {dataset.name} has "
-            f"{plural(largest, 'row')}. Lower --folds, or use --holdout"
-        )
+    parts = stratify(dataset, rows, count, rand or Rand(plan.seed))
     return [Fold(np.concatenate(parts[:i] + parts[i + 1 :]), part) for i, part in enumerate(parts)]
 
 
@@ -49,3 +47,55 @@ def stratify(dataset: Dataset, rows: Rows, count: int, rand: Rand) -> list[Rows]
         for i, part in enumerate(parts):
             part += members[i * len(members) // count : (i + 1) * len(members) // count]
     return [np.array(part, dtype=np.intp) for part in parts]
+
+
+def held_out(dataset: Dataset, plan: Plan) -> int:
+    """How many of the last rows are tested on in place of folds."""
+    return plan.holdout or dataset.test_rows
+
+
+def settled(dataset: Dataset, plan: Plan) -> Plan:
+    """The plan with its number of folds filled in. Refuses one that the rows are too few for."""
+    if plan.holdout and dataset.test_rows:
+        both = f"{option('holdout')} and {option('test')}"
+        raise InputError(f"{both} both choose the test rows; give one of them")
+    if held_out(dataset, plan) >= len(dataset):
+        asked = option("holdout", plan.holdout)
+        raise InputError(f"{asked} leaves none of {len(dataset)} rows to train on")
+    if plan.train_on_all or held_out(dataset, plan):
+        return replace(plan, folds=plan.folds or DEFAULT_FOLDS)
+
+    # A class with fewer rows than there are folds gives none to the first fold.
+    most = int(np.bincount(dataset.labels).max())
+    if most < 2:
+        raise InputError(
+            f"{dataset.name} cannot be divided into folds, since no class has two rows. "
+            f"Check {option('label')}, or use {option('holdout')}"
+        )
+    if plan.folds and plan.folds > most:
+        raise InputError(
+            f"{plan.folds} folds would leave one empty: the largest class of {dataset.name} has "
+            f"{most} rows. The most that works is {option('folds', most)}"
+        )
+    return replace(plan, folds=plan.folds or min(most, DEFAULT_FOLDS))
+
+
+def fold_notes(dataset: Dataset, plan: Plan) -> list[str]:
+    """What a user should know about how the rows are divided."""
+    count, kept = settled(dataset, plan).folds or 0, len(dataset) - held_out(dataset, plan)
+    if plan.folds is None and count < DEFAULT_FOLDS:
+        return [
+            f"there are {count} folds in place of {DEFAULT_FOLDS}, so that none is empty: "
+            f"the largest class has {count} rows"
+        ]
+    if plan.train_on_all or kept == len(dataset):
+        return []
+
+    notes = []
+    advice = ". If the file is sorted by class, shuffle it or use folds" if plan.holdout else ""
+    for use, labels in ("test", dataset.labels[kept:]), ("training", dataset.labels[:kept]):
+        counts = np.bincount(labels, minlength=len(dataset.classes))
+        if absent := [repr(dataset.classes[label]) for label in np.flatnonzero(counts == 0)]:
+            rows = plural(len(labels), f"{use} row")
+            notes.append(f"there is no {listed(absent, separator=' or ')} in the {rows}{advice}")
+    return notes

@@ -4,15 +4,18 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from judge.support.errors import InputError
+from judge.support.options import option
 
 DEFAULT_SEED = 19260817
+DEFAULT_FOLDS = 10
 PRUNING_METHODS = ("chi2", "pre", "post")
 
 
 @dataclass(frozen=True)
 class Plan:
     seed: int = DEFAULT_SEED
-    folds: int = 10
+    folds: int | None = None
+    """By default, as many as leave none empty, up to 10."""
     holdout: int | None = None
     """Train on the rows in file order and test on this many of the last, instead of folds."""
     train_on_all: bool = False
@@ -25,11 +28,11 @@ class Plan:
         least = {"seed": 0, "folds": 2, "holdout": 1, "max_depth": 0, "min_samples_split": 2}
         for name, bound in least.items():
             value = getattr(self, name)
-            if value is None and name in ("holdout", "max_depth"):
+            if value is None and name in ("folds", "holdout", "max_depth"):
                 continue
             if not isinstance(value, Integral) or not bound <= int(value) < 1 << 32:
-                option = "--" + name.replace("_", "-")
-                raise InputError(f"{option} must be a whole number from {bound} to {2**32 - 1}")
+                allowed = f"a whole number from {bound} to {2**32 - 1}"
+                raise InputError(f"{option(name)} must be {allowed}")
             object.__setattr__(self, name, int(value))  # A numpy integer would overflow.
         if self.prune not in (None, *PRUNING_METHODS):
-            raise InputError(f"--prune must be one of {', '.join(PRUNING_METHODS)}")
+            raise InputError(f"{option('prune')} must be one of {', '.join(PRUNING_METHODS)}")

@@ -74,7 +74,7 @@ def _is_one_sided(tree: Tree, node: TreeNode) -> bool:
 
 def _validation_counts(tree: Tree, dataset: Dataset, rows: Rows) -> list[list[int]]:
     counts = np.zeros((len(tree), len(dataset.classes)), dtype=int)
-    leaves = np.fromiter(leaves_reached(tree, dataset, rows), dtype=int)
+    leaves = leaves_reached(tree, dataset, rows)
     np.add.at(counts, (leaves, dataset.labels[rows]), 1)
     for place in reversed(range(len(tree))):
         for child in set(tree[place].children):

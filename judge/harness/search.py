@@ -1,29 +1,18 @@
 """The split search: ask a scorer about nodes, one at a time or ahead of the tree builder."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 
 from judge.data.dataset import Dataset
 from judge.harness.candidates import Candidates
-from judge.harness.contest import Scores, hold_contests
+from judge.harness.contest import hold_contests
 from judge.harness.divide import Division
 from judge.harness.lookahead import MAX_ROWS_AHEAD, batches, likely_children
 from judge.harness.node import Contest, Node, Rows, Split
 from judge.harness.plan import Plan
 from judge.harness.ranks import RankedTable
-from judge.splits import Splits
-
-
-class Scorer(Protocol):
-    """Something that scores candidate splits. Larger is better, and no score is NaN."""
-
-    @property
-    def reads_counts(self) -> bool:
-        """It promises that each score depends on that split's class counts alone."""
-
-    def score(self, splits: Splits) -> Scores: ...
+from judge.harness.scorer import Scorer
 
 
 class Search:

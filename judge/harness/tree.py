@@ -1,11 +1,13 @@
 """A finished decision tree."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from judge.data.dataset import Dataset
-from judge.harness.node import Rows
+from judge.harness.folds import Rows
 from judge.harness.rand import Rand
 
 
@@ -50,16 +52,34 @@ def commonest(counts: list[int]) -> list[int]:
     return [label for label, count in enumerate(counts) if count == most]
 
 
-def leaves_reached(tree: Tree, dataset: Dataset, rows: Rows) -> Iterator[int]:
-    """The place of the leaf where each of these rows ends."""
-    for cells in dataset.cells[rows]:
-        values = cells.tolist()
-        place = 0
-        while (node := tree[place]).children:
-            value = values[node.attribute]
-            group = int(value) if node.threshold is None else not value < node.threshold
-            place = node.children[group]
-        yield place
+class Predictor:
+    """A tree as arrays, down which many rows go at once."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.labels = np.array([node.label for node in tree])
+        self._attributes = np.array([node.attribute for node in tree])
+        self._thresholds = np.array([node.threshold for node in tree], dtype=float)
+        self._children = np.array([child for node in tree for child in node.children], dtype=int)
+        self._first_children = np.cumsum([0] + [len(node.children) for node in tree])
+
+    def leaves(self, cells: NDArray[np.float64]) -> Rows:
+        """The place of the leaf where each row ends. `cells` is like a dataset's.
+
+        A row whose discrete cell is NaN or −1, a value unseen in training, ends at that split.
+        """
+        places = np.zeros(len(cells), dtype=np.intp)
+        rows = np.arange(len(cells))
+        while len(rows := rows[self._attributes[places[rows]] >= 0]):
+            at = places[rows]
+            values, thresholds = cells[rows, self._attributes[at]], self._thresholds[at]
+            groups = np.where(np.isnan(thresholds), values, ~(values < thresholds))
+            rows, at, groups = rows[known := groups >= 0], at[known], groups[known].astype(int)
+            places[rows] = self._children[self._first_children[at] + groups]
+        return places
+
+
+def leaves_reached(tree: Tree, dataset: Dataset, rows: Rows) -> Rows:
+    return Predictor(tree).leaves(dataset.cells[rows])
 
 
 def size_of(tree: Tree) -> TreeSize:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judge.data.dataset import Dataset
 from judge.harness.folds import Fold
@@ -15,48 +17,67 @@ from judge.harness.pruning import prune_after, prune_before, set_aside
 from judge.harness.rand import Rand
 from judge.harness.search import Search
 from judge.harness.stall import StallWatch
-from judge.harness.tree import Tree, leaves_reached
+from judge.harness.tree import Predictor, Tree
 
 
-@dataclass(frozen=True)
+class FoldScore(NamedTuple):
+    accuracy: float
+    confusion: list[list[int]]
+    """Rows by true class, then by predicted class."""
+
+
+@dataclass(frozen=True, eq=False)
 class FoldResult:
     tree: Tree
+    train: Rows
+    test: Rows
+    leaves: Rows
+    """For each test row, the place in the tree of the leaf where it ended."""
+    predicted: NDArray[np.integer]
     accuracy: float
-    training_accuracy: float
     confusion: list[list[int]]
-    """Test rows by true class, then by predicted class."""
+    training_accuracy: float
     untrained_rows: int
     """Test rows that ended in a branch that no training row took."""
     rescues: int
     """Nodes where a one-sided split won by rounding, and was passed over."""
 
 
-def validate(
-    dataset: Dataset, folds: Sequence[Fold], search: Search, rand: Rand, threads: int = 1
-) -> Iterator[FoldResult]:
-    """Yield each fold's result. One stream of draws runs on from the shuffle through every tree."""
+def grow_trees(
+    dataset: Dataset, row_sets: Sequence[Rows], search: Search, rand: Rand, threads: int = 1
+) -> Iterator[tuple[Tree, int]]:
     prune = {"pre": prune_before, "post": prune_after}.get(search.plan.prune or "")
     parts = [
-        set_aside(dataset, fold.train, search.plan.seed) if prune else (fold.train, fold.train[:0])
-        for fold in folds
+        set_aside(dataset, rows, search.plan.seed) if prune else (rows, rows[:0])
+        for rows in row_sets
     ]
     roots = _roots(search, [growing for growing, _ in parts], threads)
-    for fold, (_, validation), root in zip(folds, parts, roots, strict=True):
+    for (_, validation), root in zip(parts, roots, strict=True):
         stalls = StallWatch()
         tree = grow(root, search, rand, stalls)
-        if prune:
-            tree = prune(tree, dataset, validation, rand)
-        confusion, untrained_rows = _test(tree, dataset, fold.test)
-        trained_right = sum(node.counts[node.label] for node in tree if not node.children)
-        trained_right += _right(_test(tree, dataset, validation)[0])
-        yield FoldResult(
-            tree,
-            accuracy=_right(confusion) / len(fold.test),
-            training_accuracy=trained_right / len(fold.train),
-            confusion=confusion,
-            untrained_rows=untrained_rows,
-            rescues=stalls.rescues,
+        yield prune(tree, dataset, validation, rand) if prune else tree, stalls.rescues
+
+
+def test_tree(dataset: Dataset, fold: Fold, tree: Tree, rescues: int) -> FoldResult:
+    predictor = Predictor(tree)
+    leaves = predictor.leaves(dataset.cells[fold.test])
+    predicted = predictor.labels[leaves]
+    if sum(tree[0].counts) == len(fold.train):
+        trained = sum(node.counts[node.label] for node in tree if not node.children) / len(
+            fold.train
         )
+    else:
+        again = predictor.labels[predictor.leaves(dataset.cells[fold.train])]
+        trained = score_fold(dataset, fold.train, again).accuracy
+    untrained = sum(not any(tree[leaf].counts) for leaf in leaves.tolist())
+    score = score_fold(dataset, fold.test, predicted)
+    return FoldResult(tree, *fold, leaves, predicted, *score, trained, untrained, rescues)
+
+
+def score_fold(dataset: Dataset, rows: Rows, predicted: NDArray[np.integer]) -> FoldScore:
+    confusion = np.zeros((len(dataset.classes),) * 2, dtype=int)
+    np.add.at(confusion, (dataset.labels[rows], predicted), 1)
+    return FoldScore(int(confusion.trace()) / len(rows), confusion.tolist())
 
 
 def percent(accuracies: Sequence[float]) -> float:
@@ -92,15 +113,3 @@ def _roots(search: Search, row_sets: Sequence[Rows], threads: int) -> Iterator[N
         yield from chain.from_iterable(pool.map(scored, firsts))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _test(tree: Tree, dataset: Dataset, rows: Rows) -> tuple[list[list[int]], int]:
-    leaves = [tree[place] for place in leaves_reached(tree, dataset, rows)]
-    confusion = np.zeros((len(dataset.classes),) * 2, dtype=int)
-    predicted = np.array([leaf.label for leaf in leaves], dtype=int)
-    np.add.at(confusion, (dataset.labels[rows], predicted), 1)
-    return confusion.tolist(), sum(not any(leaf.counts) for leaf in leaves)
-
-
-def _right(confusion: list[list[int]]) -> int:
-    return sum(row[label] for label, row in enumerate(confusion))

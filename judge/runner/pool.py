@@ -11,7 +11,7 @@ from judge.splits import Splits
 from judge.verdicts import Failure
 
 if TYPE_CHECKING:
-    from judge.harness.contest import Scores
+    from judge.harness.scorer import Scores
 
 
 class Pool:
