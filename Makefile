@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench demo clean
+.PHONY: run test lint bench oracle demo clean
 
 run: .venv/.judge
 	@$(BIN)/judge submissions/info_gain.py
@@ -18,6 +18,9 @@ lint: .venv/.tools
 
 bench: .venv/.tools
 	$(BIN)/python -m benchmarks $(ONLY)
+
+oracle: .venv/.tools
+	$(BIN)/python -m tests.oracle
 
 demo: .venv/.judge
 	rm -rf build/demo
