@@ -2,48 +2,76 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from judge.course.gradebook.sheet import Line, Rows, Sheet, as_table, heading, rows_by_id
+from judge.course.gradebook.sheet import Row, Sheet, Table, as_table, heading
+from judge.course.grades import number
+from judge.course.students import Student, platform_student
 from judge.data.spreadsheet import parse_number
 from judge.support.errors import InputError
+from judge.support.text import listed
 
 _NAME_HEADINGS = (["student"], ["student name"], ["lastname", "firstname"])
-_ALIAS_HEADINGS = ("id", "sis user id", "sis login id", "integration id")
+_ALIAS_HEADINGS = ("sis user id", "sis login id", "integration id")
 _POINTS_POSSIBLE = "Points Possible"
+_TEST_STUDENT = ("Student, Test", "Test Student")
+_FIXED = {"ex": "is excused", "excused": "is excused", "n/a": "is not assigned this work"}
 _ASSIGNMENT_ID = re.compile(r" \(\d+\)$")
 # The importer takes a column with such words anywhere in its title for a total, and skips it.
 _TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
-_TITLES_LISTED = 8
 
 
-def read(rows: Rows, title: str, max_points: float) -> Sheet | None:
+def read(rows: Table, title: str, max_points: float) -> Sheet | None:
     """Lay out the sheet for the assignment of this title; None if it is not Canvas's."""
-    start = next((number for number, row in enumerate(rows) if _id_column(row)), None)
-    if start is None:
+    if not (table := _table(rows)):
         return None
-    table = as_table(rows[start:])
-    headings = [heading(cell) for cell in table[0]]
+    header = table[0]
+    headings = [heading(cell) for cell in header]
     if "section" not in headings:
         raise InputError("Canvas cannot import a gradebook that lacks its Section column")
-    notes: tuple[str, ...] = ()
-    column = _assignment_column(table[0], title, first=headings.index("section") + 1)
+    section = headings.index("section")
+    column = _assignment_column(header, title, first=section + 1)
     if column is None:
-        notes = (_new_column_note(table[0], title),)
-        column = _add_column(table, title, max_points)
-    stated = next((row[column].strip() for row in table if _is_points_row(row)), "")
-    if _TOTAL.search(table[0][column]) or (stated and parse_number(stated) is None):
-        raise InputError(
-            f"Canvas does not import grades into a column such as {table[0][column]!r}"
-        )
+        notes, column, stated = [_new_column_note(header, title)], len(header), number(max_points)
+        table = [[*header, title], *([*row, ""] for row in table[1:])]
+        heading_rows = [table[0], [_POINTS_POSSIBLE, *[""] * (column - 1), stated]]
+    else:
+        notes, heading_rows = [], [header]
+        stated = next((row[column].strip() for row in table if _is_points_row(row)), "")
+    if _TOTAL.search(name := table[0][column]) or (stated and parse_number(stated) is None):
+        raise InputError(f"Canvas does not import grades into a column such as {name!r}")
+
+    students = _students(table)
+    # The columns between the ID and the section identify those who have no ID.
+    last = _id_column(header) if all(each.platform_id for each, _ in students) else section - 1
     return Sheet(
-        "canvas",
-        table,
-        _lines(table, column),
-        column,
-        parse_number(stated),
+        platform="canvas",
+        heading_rows=heading_rows,
+        rows=[Row(each, row, _FIXED.get(heading(row[column]), "")) for each, row in students],
+        needed_columns=[*range(last + 1), section, column],
+        grade_column=column,
+        maximum=parse_number(stated),
         takes_bom=headings[0] != "lastname",  # The importer compares that heading exactly.
         notes=notes,
     )
+
+
+def roster(rows: Table) -> list[Student]:
+    """The students of an export. A plain sheet may start with Student and ID too."""
+    table = _table(rows)
+    is_export = table and "sis login id" in map(heading, table[0])
+    if not (is_export or any(map(_is_points_row, table))):
+        return []
+    return [student for student, _ in _students(table) if not is_test_student(student)]
+
+
+def is_test_student(student: Student) -> bool:
+    return student.name in _TEST_STUDENT
+
+
+def _table(rows: Table) -> Table:
+    start = next((place for place, row in enumerate(rows) if _id_column(row)), None)
+    return [] if start is None else as_table(rows[start:])
 
 
 def _id_column(row: Sequence[str]) -> int:
@@ -60,9 +88,8 @@ def _is_points_row(row: Sequence[str]) -> bool:
 def _assignment_column(header: Sequence[str], title: str, first: int) -> int | None:
     found = [
         column
-        for column in range(first, len(header))
-        if heading(title)
-        in (heading(header[column]), _ASSIGNMENT_ID.sub("", heading(header[column])))
+        for column, cell in enumerate(map(heading, header))
+        if column >= first and heading(title) in (cell, _ASSIGNMENT_ID.sub("", cell))
     ]
     if len(found) > 1:
         titles = " and ".join(repr(header[column]) for column in found)
@@ -71,35 +98,21 @@ def _assignment_column(header: Sequence[str], title: str, first: int) -> int | N
 
 
 def _new_column_note(header: Sequence[str], title: str) -> str:
-    note = (
-        f"No column is titled {title!r}, so one was added; Canvas will ask which assignment it is."
-    )
-    titles = [cell for cell in header if _ASSIGNMENT_ID.search(cell)]
-    return f"{note} The last ones are: {', '.join(titles[-_TITLES_LISTED:])}." if titles else note
+    note = f"No column is titled {title!r}, so Canvas will ask which assignment the grades are for."
+    titles = [cell for cell in reversed(header) if _ASSIGNMENT_ID.search(cell)]
+    return f"{note} The sheet has {listed(titles, most=8)}." if titles else note
 
 
-def _add_column(table: list[list[str]], title: str, max_points: float) -> int:
-    if not any(map(_is_points_row, table)):
-        table.insert(1, [_POINTS_POSSIBLE, *[""] * (len(table[0]) - 1)])
-    for row in table:
-        row.append(str(max_points).removesuffix(".0") if _is_points_row(row) else "")
-    table[0][-1] = title
-    return len(table[0]) - 1
-
-
-def _lines(table: Rows, grade_column: int) -> list[Line]:
+def _students(table: Table) -> list[tuple[Student, Sequence[str]]]:
     id_column = _id_column(table[0])
-    aliases = [column for column, cell in enumerate(table[0]) if heading(cell) in _ALIAS_HEADINGS]
-    ids = {
-        number: row[id_column].strip().removesuffix(".0")
-        for number, row in enumerate(table)
-        if number and any(row[column].strip() for column in aliases) and not _is_points_row(row)
-    }
-    lines = []
-    for numbers in rows_by_id(ids):
-        row = table[numbers[0]]
-        name = ", ".join(cell.strip() for cell in row[:id_column])
-        frozen = "is excused" if heading(row[grade_column]) in ("ex", "excused") else ""
-        known_as = tuple(row[column] for column in aliases)
-        lines.append(Line(numbers, ids[numbers[0]], name, known_as, frozen))
-    return lines
+    others = [column for column, cell in enumerate(table[0]) if heading(cell) in _ALIAS_HEADINGS]
+    students = []
+    for row in table[1:]:
+        user_id = row[id_column].strip().removesuffix(".0")
+        aliases = tuple(alias for column in others if (alias := row[column].strip()))
+        if (user_id or aliases) and not _is_points_row(row):
+            name = ", ".join(cell.strip() for cell in row[:id_column])
+            student = platform_student("canvas", user_id or aliases[0], name)
+            student = replace(student, id=user_id or aliases[0], aliases=aliases)
+            students.append((replace(student, platform_id=user_id or None), row))
+    return students

@@ -1,4 +1,4 @@
-"""A copy of the teacher's Canvas gradebook or Moodle worksheet, with the grades filled in."""
+"""The sheet that takes this assignment's grades back to Canvas or Moodle, and nothing else."""
 
 import os
 from collections.abc import Sequence
@@ -6,21 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.course.gradebook import canvas, moodle
-from judge.course.gradebook.matching import match
-from judge.course.gradebook.sheet import Line, Sheet
-from judge.course.handins import Platform, Student
-from judge.course.handins.students import named_student
+from judge.course.gradebook.sheet import Row, Sheet
+from judge.course.students import Directory, Platform, Student
 from judge.data.spreadsheet import csv_bytes, parse_number, read_csv
 from judge.support.errors import InputError
-from judge.support.terminal import printable
 
 
 @dataclass(frozen=True)
 class Mark:
     student: Student
-    """A Handin will do. For someone who handed in nothing, make a Student of a name or a login."""
     points: float | None
-    """Out of the assignment's total. None leaves the student's row as it was."""
+    """Out of the assignment's total. None leaves the student's grade as it is."""
     comment: str = ""
     """Plain text for the student. Only Moodle has a place for it."""
 
@@ -30,69 +26,49 @@ class Filled:
     data: bytes
     """The CSV file to import."""
     graded: int
-    """How many students' grades were filled in."""
+    """How many students' grades are in it."""
     unmatched: list[tuple[Student, str]]
     """Those whose grade has no row, each with the reason."""
     absent: list[str]
-    """The names on the roster that nothing was handed in for. Their cells are as they were."""
+    """The names in the gradebook that no mark was given for."""
     notes: list[str]
     """Sentences for the teacher: grades that were scaled, replaced or left alone."""
 
 
-@dataclass(frozen=True)
 class Gradebook:
-    _sheet: Sheet
-    _max_points: float
-
-    @property
-    def platform(self) -> Platform:
-        return self._sheet.platform
-
-    def late_keys(self, students: Sequence[Student]) -> set[str]:
-        """Give the keys of those whom the sheet calls late. Moodle says so nowhere else."""
-        lines = match(students, self._sheet).lines
-        return {students[index].key for index, line in lines.items() if line.late}
-
-    def identify(self, name: str, students: Sequence[Student]) -> Student | None:
-        """Who a name, login or id on the sheet stands for: one of `students`, or someone absent."""
-        by_name = match([Student(key=name, name=name)], self._sheet).lines.get(0)
-        line = next((each for each in self._sheet.lines if each.platform_id == name), by_name)
-        if line is None:
-            return None
-        for index, claimed in match(students, self._sheet).lines.items():
-            if claimed == line:
-                return students[index]
-        key = named_student(line.platform_id).key
-        return Student(
-            key=f"{self.platform}-{key}",
-            name=printable(line.name),
-            platform=self.platform,
-            platform_id=line.platform_id,
-        )
+    def __init__(self, sheet: Sheet, max_points: float) -> None:
+        self._sheet, self._max_points = sheet, max_points
+        self.platform: Platform = sheet.platform
+        # Canvas lists a student once for each of their sections.
+        self.rows = {row.student: row for row in sheet.rows}
+        self.directory = Directory(self.rows)
 
     def fill(self, marks: Sequence[Mark]) -> Filled:
-        """Write each mark on its student's row, where there is no doubt which row that is."""
+        """Write a row for each mark, where there is no doubt whose row that is."""
         sheet = self._sheet
-        matches = match([mark.student for mark in marks], sheet)
-        rows = [list(row) for row in sheet.rows]
-        notes = [*sheet.notes, *self._scaling_note()]
-        graded = 0
-        for index, line in matches.lines.items():
-            if (points := marks[index].points) is None:
-                continue
-            grade = self._grade(points)
-            if line.frozen:
-                notes.append(f"{line.name} {line.frozen}, so the grade of {grade} was left out.")
-                continue
-            notes += self._remarks(line, grade)
-            graded += 1
-            for row in (rows[number] for number in line.rows):
-                row[sheet.grade_column] = grade
-                if (column := sheet.comment_column) is not None:
-                    row[column] = moodle.with_comment(row[column], marks[index].comment)
-        unmatched = [(marks[index].student, why) for index, why in matches.reasons.items()]
-        absent = [line.name for line in matches.unclaimed]
-        return Filled(csv_bytes(rows, bom=sheet.takes_bom), graded, unmatched, absent, notes)
+        matches = self.directory.pair([mark.student for mark in marks])
+        pairs = list(zip(marks, matches, strict=True))
+        by_student = {match: mark for mark, match in pairs}
+        unmatched = [(mark.student, why) for mark, why in pairs if isinstance(why, str)]
+        filled, absent, notes = [], [], [*sheet.notes, *self._scaling_note()]
+        for student, row in self.rows.items():
+            mark = by_student.get(student)
+            if mark is None and not row.fixed and not canvas.is_test_student(student):
+                absent.append(student.name)
+            elif mark and mark.points is not None:
+                grade = self._grade(mark.points)
+                notes += self._remarks(row, grade)
+                if not row.fixed:
+                    filled.append(self._cells(row, grade, mark.comment))
+        table = [[row[c] for c in sheet.needed_columns] for row in (*sheet.heading_rows, *filled)]
+        return Filled(csv_bytes(table, bom=sheet.takes_bom), len(filled), unmatched, absent, notes)
+
+    def _cells(self, row: Row, grade: str, comment: str) -> list[str]:
+        cells = list(row.cells)
+        cells[self._sheet.grade_column] = grade
+        if (column := self._sheet.comment_column) is not None:
+            cells[column] = moodle.with_comment(cells[column], comment)
+        return cells
 
     def _grade(self, points: float) -> str:
         if maximum := self._sheet.maximum:
@@ -108,14 +84,25 @@ class Gradebook:
             return []
         return [f"Grades were scaled from {self._max_points:g} points to the sheet's {maximum:g}."]
 
-    def _remarks(self, line: Line, grade: str) -> list[str]:
-        sheet, remarks = self._sheet, []
-        before = sheet.rows[line.rows[0]][sheet.grade_column].strip()
+    def _remarks(self, row: Row, grade: str) -> list[str]:
+        name, sheet, remarks = row.student.name, self._sheet, []
+        if row.fixed:
+            return [f"{name} {row.fixed}, so the grade of {grade} was left out."]
+        before = row.cells[sheet.grade_column].strip()
         if before and parse_number(before) != float(grade):
-            remarks.append(f"{line.name} had {before}, which is now {grade}.")
+            remarks.append(f"{name} had {before}, which is now {grade}.")
         if sheet.platform == "moodle" and not 0 <= float(grade) <= (sheet.maximum or float("inf")):
-            remarks.append(f"Moodle will skip the {grade} of {line.name}, which is out of range.")
+            remarks.append(f"Moodle will skip the {grade} of {name}, which is out of range.")
         return remarks
+
+    def late_keys(self, students: Sequence[Student]) -> set[str]:
+        pairs = zip(students, self.directory.pair(students), strict=True)
+        return {s.key for s, m in pairs if isinstance(m, Student) and self.rows[m].status.late}
+
+    def identify(self, name: str, students: Sequence[Student]) -> Student | None:
+        found = self.directory.find(name)
+        pairs = zip(students, self.directory.pair(students), strict=True)
+        return next((s for s, match in pairs if match == found), found)
 
 
 def open_gradebook(path: str | os.PathLike[str], *, title: str, max_points: float) -> Gradebook:
@@ -137,7 +124,7 @@ def open_gradebook(path: str | os.PathLike[str], *, title: str, max_points: floa
             " Student and ID, nor a Moodle assignment's grading worksheet (Download grading"
             " worksheet), which has Identifier and Grade columns"
         )
-    if not sheet.lines:
+    if not sheet.rows:
         raise InputError(f"{path} lists no students")
     return Gradebook(sheet, max_points)
 

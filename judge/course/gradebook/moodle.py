@@ -1,125 +1,185 @@
 """Moodle's grading worksheet, in any language.
 
 The headings are translated, but their order is fixed: Identifier, [Full name, identity fields],
-Status, [Group, Marker], Grade, Maximum grade or Scale, [Workflow state], Grade can be changed,
-[Last modified (submission), Online text], Last modified (grade), [Feedback comments].
+Status, [Group, Marker, dates], Grade, Maximum grade or Scale, [Workflow state], Grade can be
+changed, [Last modified (submission), Online text], Last modified (grade), [Feedback comments].
 """
 
 import html
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from judge.course.gradebook.sheet import Line, Rows, Sheet, as_table, heading, rows_by_id
+from judge.course.gradebook.moodle_status import Status, read_status
+from judge.course.gradebook.sheet import Row, Sheet, Table, as_table, heading
+from judge.course.students import Student, platform_student
 from judge.data.spreadsheet import parse_number
 from judge.support.errors import InputError
+from judge.support.terminal import printable
 
 COMMENT_LEAD = "Automatic grading: "
+GROUP_HEADINGS = (
+    *("group", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupa", "группа"),
+    *("小组", "群組", "グループ"),
+)
 
+_STATUS_HEADINGS = (
+    *("status", "statut", "estado", "estatus", "stato", "статус", "состояние"),
+    *("状态", "狀態", "ステータス"),
+)
+_IDENTITY_HEADINGS = ("email address", "id number", "username")
+_YES = {"yes", "ja", "oui", "sí", "sì", "si", "sim", "tak", "да", "是", "はい"}
+_NO = {"no", "nein", "non", "não", "nee", "nej", "nie", "нет", "否", "いいえ"}
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
 _BRACKETED = re.compile(r"[(（]\s*(.+?)\s*[)）]")
 _SIGNS = re.compile(r"(?<=;)[ =+@-]*[=+@-]")
-_IDENTITY_HEADINGS = frozenset({"email address", "id number", "username"})
-_LATE = re.compile(r"\b(late|zu spät|en retard|tarde|in ritardo|te laat)\b", re.IGNORECASE)
-_NO = frozenset({"no", "nein", "non", "não", "nee", "нет", "否", "いいえ"})
 
 
-def read(rows: Rows) -> Sheet | None:
+def read(rows: Table) -> Sheet | None:
     """Lay out the sheet; None if it is not Moodle's."""
-    start = next((number for number in range(len(rows)) if _is_header(rows, number)), None)
-    if start is None:
+    if not (table := _table(rows)):
         return None
-    table = as_table(rows[start:])
     headings = [heading(cell) for cell in table[0]]
     modified = max(column for column, cell in enumerate(headings) if _BRACKETED.search(cell))
     grade = _grade_column(table, headings, modified)
-    maximum = _maximum(table, headings, grade)
-    if "identifier" in headings:
-        comment = headings.index("feedback comments") if "feedback comments" in headings else None
-    else:
-        comment = modified + 1 if modified + 1 < len(headings) else None
-    return Sheet("moodle", table, _lines(table, headings, grade), grade, maximum, comment)
+    comment = _column(headings, ["feedback comments"])
+    if "identifier" not in headings and modified + 1 < len(headings):
+        comment = modified + 1
+    if "identifier" in headings and "last modified (grade)" not in headings:
+        raise InputError("Moodle cannot import a worksheet without Last modified (grade)")
+    modified = _column(headings, ["last modified (grade)"]) or modified
+    found = _rows(table, headings, grade)
+    needed = {*_identifier_and_name(headings, grade), grade, modified, comment or grade}
+    return Sheet(
+        platform="moodle",
+        heading_rows=table[:1],
+        rows=found,
+        needed_columns=sorted(needed),
+        grade_column=grade,
+        maximum=_maximum(table, headings, grade),
+        comment_column=comment,
+        notes=_not_understood(headings, found, grade),
+    )
+
+
+def roster(rows: Table) -> list[Student]:
+    """The students of a worksheet. Each assignment numbers them afresh, so names must find them."""
+    table = _table(rows)
+    headings = [heading(cell) for cell in table[0]] if table else []
+    if sum(bool(_BRACKETED.search(cell)) for cell in headings) < 2 and "identifier" not in headings:
+        return []
+    students = [row.student for row in _rows(table, headings, len(headings))]
+    return [replace(s, id=s.platform_id or "", platform=None, platform_id=None) for s in students]
 
 
 def with_comment(cell: str, comment: str) -> str:
     """Put our comment after the teacher's, in place of any earlier one of ours. It is HTML."""
-    teachers = cell.partition(COMMENT_LEAD)[0].strip().removesuffix("<br>")
+    teachers, lead, _ = cell.partition(COMMENT_LEAD)
+    teachers = teachers.removesuffix("<br>") if lead else cell
     if not comment:
-        return teachers if COMMENT_LEAD in cell else cell
-    # As entities, the signs in `<=` or `<-` give the guard against formulas nothing to change.
+        return teachers
+    # As entities, signs after a semicolon cannot start a formula in a spreadsheet.
     escaped = _SIGNS.sub(
         lambda signs: "".join(f"&#{ord(sign)};" for sign in signs[0]),
         html.escape(comment, quote=False),
     )
     ours = COMMENT_LEAD + "<br>".join(escaped.splitlines())
-    return f"{teachers}<br>{ours}" if teachers else ours
+    return f"{teachers}<br>{ours}" if teachers.strip() else ours
 
 
-def _is_header(rows: Rows, number: int) -> bool:
-    header = [heading(cell) for cell in rows[number]]
-    has_dates = any(map(_BRACKETED.search, header[2:]))
-    if "identifier" in header and "grade" in header and not has_dates:
-        raise InputError(
-            "Moodle cannot import a worksheet without its Last modified (grade) column"
-        )
-    below = rows[number + 1 : number + 2]
-    identified = "identifier" in header or any(_IDENTIFIER.fullmatch(row[0]) for row in below)
-    return has_dates and identified and not _IDENTIFIER.fullmatch(rows[number][0])
+def _table(rows: Table) -> Table:
+    for place, row in enumerate(rows):
+        header = [heading(cell) for cell in row]
+        below = rows[place + 1][0] if place + 1 < len(rows) else ""
+        has_dates = any(map(_BRACKETED.search, header[2:]))
+        if "identifier" in header and "grade" in header and not has_dates:
+            raise InputError("Moodle cannot import a worksheet without Last modified (grade)")
+        is_identified = "identifier" in header or _IDENTIFIER.fullmatch(below)
+        if has_dates and is_identified and not _IDENTIFIER.fullmatch(row[0]):
+            return as_table(rows[place:])
+    return []
 
 
-def _grade_column(table: Rows, headings: Sequence[str], modified: int) -> int:
+def _column(headings: Sequence[str], names: Collection[str]) -> int | None:
+    return next((column for column, cell in enumerate(headings) if cell in names), None)
+
+
+def _grade_column(table: Table, headings: Sequence[str], modified: int) -> int:
     """Find it by the word in `Last modified (grade)` or else as the one before the maximum."""
     for word in ("grade", *_BRACKETED.findall(headings[modified])):
         if word in headings:
             return headings.index(word)
     for column in range(modified - 1, 1, -1):
-        is_grades = all(
-            not row[column - 1].strip() or parse_number(row[column - 1]) is not None
-            for row in table[1:]
-        )
-        if is_grades and _constant(table, column):
+        before = [row[column - 1] for row in table[1:] if row[column - 1].strip()]
+        if _constant(table, column) and None not in map(parse_number, before):
             return column - 1
-    raise InputError(
-        "cannot tell which column takes the grade; is the assignment graded in points?"
-    )
+    raise InputError("cannot tell which column takes the grade; is the work graded in points?")
 
 
-def _maximum(table: Rows, headings: Sequence[str], grade: int) -> float | None:
-    column = headings.index("maximum grade") if "maximum grade" in headings else grade + 1
+def _maximum(table: Table, headings: Sequence[str], grade: int) -> float | None:
+    column = _column(headings, ["maximum grade"]) or grade + 1
     cells = [cell for row in table[1:] for cell in row[column : column + 1]]
     if "scale" in headings or any("\n" in cell.strip() for cell in cells):
         raise InputError("the assignment is graded on a scale; set its grade type to points")
-    maximum = _constant(table, column) if column < len(headings) else None
-    if maximum is None and ("maximum grade" in headings or any(map(parse_number, cells))) and cells:
+    maximum = _constant(table, column) if cells else None
+    if maximum is None and cells and ("maximum grade" in headings or any(map(parse_number, cells))):
         raise InputError(f"the column {table[0][column]!r} must hold the same number on every row")
     return maximum
 
 
-def _constant(table: Rows, column: int) -> float | None:
+def _constant(table: Table, column: int) -> float | None:
     numbers = {parse_number(row[column]) for row in table[1:] if row[column].strip()}
     return numbers.pop() if len(numbers) == 1 else None
 
 
-def _lines(table: Rows, headings: Sequence[str], grade: int) -> list[Line]:
-    first = headings.index("identifier") if "identifier" in headings else 0
-    # Under blind marking, only the status stands between the identifier and the grade.
-    unnamed = "identifier" in headings or grade < 3
-    name = headings.index("full name") if "full name" in headings else first if unnamed else 1
-    ids = {
-        number: found[1]
-        for number, row in enumerate(table)
-        if number and (found := _IDENTIFIER.fullmatch(row[first]))
-    }
+def _identifier_and_name(headings: Sequence[str], grade: int) -> tuple[int, int]:
+    """Under blind marking there are no names, and the identifier stands for one."""
+    identifier = _column(headings, ["identifier"]) or 0
+    if "full name" in headings:
+        return identifier, headings.index("full name")
+    is_blind = "identifier" in headings or grade < 3 or headings[1] in _STATUS_HEADINGS
+    return identifier, identifier if is_blind else 1
+
+
+def _rows(table: Table, headings: Sequence[str], grade: int) -> list[Row]:
+    identifier, name = _identifier_and_name(headings, grade)
+    status, group = _column(headings, _STATUS_HEADINGS), _column(headings, GROUP_HEADINGS)
     identity = [
         column
         for column, cell in enumerate(headings)
-        if (column < grade or cell in _IDENTITY_HEADINGS) and column not in (first, name)
+        if cell in _IDENTITY_HEADINGS or (name < column < (status or grade) and column != group)
     ]
-    lines = []
-    for numbers in rows_by_id(ids):
-        row = table[numbers[0]]
-        about = tuple(row[column] for column in identity)
-        locked = any(heading(cell) in _NO for cell in row[grade + 1 : grade + 4])
-        frozen = "has a grade that Moodle has locked" if locked else ""
-        late = any(" - " in cell and _LATE.search(cell) for cell in about)
-        lines.append(Line(numbers, ids[numbers[0]], row[name].strip(), about, frozen, late))
-    return lines
+    uses = Counter(row[column] for row in table[1:] for column in identity)
+    rows = []
+    for cells in table[1:]:
+        if found := _IDENTIFIER.fullmatch(cells[identifier]):
+            team = printable(cells[group].strip()) if group else ""
+            student = replace(
+                platform_student("moodle", found[1], cells[name].strip()),
+                aliases=tuple(cells[column] for column in identity if uses[cells[column]] == 1),
+                group=team if team not in ("", "Default group") else None,
+            )
+            is_locked = _NO.intersection(_after_grade(cells, grade))
+            fixed = "has a grade that Moodle has locked" if is_locked else ""
+            said = read_status(cells[status]) if status else Status()
+            rows.append(Row(student, cells, fixed, said))
+    return rows
+
+
+def _after_grade(cells: Sequence[str], grade: int) -> list[str]:
+    """One of these says whether the grade can be changed."""
+    return [heading(cell) for cell in cells[grade + 1 : grade + 4]]
+
+
+def _not_understood(headings: Sequence[str], rows: Sequence[Row], grade: int) -> list[str]:
+    notes = []
+    if _column(headings, _STATUS_HEADINGS) is None:
+        notes.append(
+            "The worksheet has no Status column in a language that the judge knows, so late work "
+            "and drafts were not noticed. Download it in English."
+        )
+    says = all((_YES | _NO).intersection(_after_grade(row.cells, grade)) for row in rows)
+    if not says and "identifier" not in headings:
+        notes.append("The judge cannot tell which grades are locked. Moodle will skip those.")
+    return notes

@@ -1,105 +1,98 @@
-"""Whose each file is: a platform's download, or a file or a folder for each student."""
+"""Finding the level of a folder or zip at which the class is.
 
-from collections import Counter
+Only the names at that level say whose a file is. The teacher or the platform chose those, while
+a student chose every name below them.
+"""
+
+import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field
 
-from judge.course.handins.students import Label, canvas_label, moodle_label, named_student
-from judge.submission.archive import Node, unzip
-from judge.submission.choice import is_answer, is_side_file, original_name
-from judge.submission.contents import CODE_SUFFIXES, MAX_DEPTH, Upload, read_contents
+from judge.course.handins.attempts import split_copy_number
+from judge.course.handins.export import is_export
+from judge.course.handins.labels import Label, label_level, may_be_work, plain_label
+from judge.submission.archive import FileOrFolder, unzip
+from judge.submission.contents import MAX_DEPTH, Upload
+from judge.submission.work import assemble
 from judge.support.errors import InputError
+from judge.support.terminal import printable
+from judge.support.text import listed
 
 MAX_INNER_DOWNLOAD_BYTES = 256 << 20
 MAX_INNER_DOWNLOAD_ENTRIES = 100_000
 
-Labelled = list[tuple[Label, Node]]
+_DOWNLOAD_NAME = re.compile(
+    r"(submissions|download|canvas|moodle|class)s?(?![a-z]).*|(early|late|on.?time)[\W\d_]*",
+    re.IGNORECASE,
+)
 
 
-def label_all(nodes: Sequence[Node], handed_out: Collection[bytes], depth: int = 0) -> Labelled:
-    """Say whose each top-level file or folder is, looking through whatever wraps the class."""
-    labelled = _label_level(nodes)
-    if _platform_keys(labelled):
-        return labelled
-    if downloads := _downloads(nodes):
-        return downloads
-    if len(nodes) == 1 and nodes[0].children and depth < MAX_DEPTH:
-        inside = nodes[0].children()
-        deeper = label_all(inside, handed_out, depth + 1)
-        if _platform_keys(deeper) or _is_class(deeper, handed_out):
-            return deeper
-    return labelled
+@dataclass
+class Layout:
+    handed_out: Collection[bytes]
+    canvas_ids: Collection[str | None]
+    remarks: list[str] = field(default_factory=list)
+
+    def labels(self, items: Sequence[FileOrFolder], depth: int = 0) -> list[Label]:
+        labels = label_level(items, self.canvas_ids)
+        work = [item for item in items if may_be_work(item)]
+        if _platform_senders(labels):
+            return labels
+        if len(work) == 1 and depth < MAX_DEPTH and (inside := _inside(work[0])):
+            if is_export(inside):
+                raise InputError(f"{printable(work[0].name)} is a server's export; give it alone")
+            deeper = self.labels(inside, depth + 1)
+            if _platform_senders(deeper):
+                return deeper + [label for label in labels if label.item is not work[0]]
+            if work[0].children and len(items) == 1 and self._is_class(deeper):
+                return deeper
+            return labels
+        return self._with_downloads_opened(items)
+
+    def _with_downloads_opened(self, items: Sequence[FileOrFolder]) -> list[Label]:
+        """Among other hand-ins, a zip or folder is a download only if its own name says so."""
+        labels, opened, closed = [], [], []
+        for item in items:
+            inside = label_level(_inside(item), self.canvas_ids)
+            senders = _platform_senders(inside)
+            if senders and _DOWNLOAD_NAME.fullmatch(item.stem):
+                labels += inside
+                opened.append(printable(item.name))
+            else:
+                labels.append(plain_label(item))
+                closed += [printable(item.name)] if len(senders) > 1 else []
+        if len(opened) > 1:
+            self.remarks.append(f"These downloads were joined: {listed(opened)}.")
+        if closed:
+            self.remarks.append(
+                f"Graded as one student's work, though the files inside are named as in a download:"
+                f" {listed(closed)}. If you downloaded it, start its name with 'submissions'."
+            )
+        return labels
+
+    def _is_class(self, labels: Sequence[Label]) -> bool:
+        """Tell a folder that encloses a class from the folder of its only student."""
+        stems = {label.item.stem for label in labels}
+        bundles = answers = 0
+        for item in (label.item for label in labels):
+            original, number = split_copy_number(item.stem)
+            if item.children or item.suffix == ".zip":
+                bundles += 1
+            elif not (number and original in stems):
+                answers += assemble([Upload(item)], self.handed_out).has_answer()
+            if answers > 1:
+                return True
+        return bundles > 1 + answers
 
 
-def as_upload(label: Label, node: Node) -> Upload:
-    return Upload(replace(node, name=label.file), label.upload, label.late)
+def _platform_senders(labels: Sequence[Label]) -> set[str]:
+    return {label.sender.key for label in labels if label.sender.platform}
 
 
-def _label_level(nodes: Sequence[Node]) -> Labelled:
-    canvas = _canvas_labels(nodes)
-    return [
-        (
-            moodle_label(node.name)
-            or canvas.get(node.name)
-            or Label(named_student(node.stem), "" if node.children else node.name),
-            node,
-        )
-        for node in nodes
-    ]
-
-
-def _canvas_labels(nodes: Sequence[Node]) -> dict[str, Label]:
-    """Label a Canvas download, but not files that happen to be named `ann_2024_10_hw.py`."""
-    labels = {node.name: label for node in nodes if (label := canvas_label(node.name))}
-    names_per_id = Counter(student.key for student in {each.student for each in labels.values()})
-    labels = {name: each for name, each in labels.items() if names_per_id[each.student.key] == 1}
-    return labels if 2 * len(labels) >= len(nodes) else {}
-
-
-def _platform_keys(labelled: Labelled) -> set[str]:
-    return {label.student.key for label, _ in labelled if label.student.platform}
-
-
-def _downloads(nodes: Sequence[Node]) -> Labelled:
-    """Join folders or zips that are all downloads, such as an early one and a late one.
-
-    If only some look like one, they are students' own, and cannot speak for a classmate.
-    """
-    wrappers = [node for node in nodes if node.children or node.suffix == ".zip"]
-    others = [node for node in nodes if not node.children and node.suffix != ".zip"]
-    if any(node.suffix in CODE_SUFFIXES for node in others):
-        return []
-    found: Labelled = []
-    for node in wrappers:
-        inside = _label_level(_open(node))
-        if not _platform_keys(inside):
-            return []
-        found += inside
-    # Students who all name their file `hw_1_2_final.py` are not one Canvas user.
-    is_class = len(wrappers) == 1 or len(_platform_keys(found)) > 1
-    return found + _label_level(others) if found and is_class else []
-
-
-def _open(node: Node) -> list[Node]:
+def _inside(item: FileOrFolder) -> list[FileOrFolder]:
     try:
-        if node.read and node.size_bytes <= MAX_INNER_DOWNLOAD_BYTES:
-            return unzip(node.read(), MAX_INNER_DOWNLOAD_ENTRIES)
-        return node.children() if node.children else []
+        if item.read and item.suffix == ".zip" and item.size_bytes <= MAX_INNER_DOWNLOAD_BYTES:
+            return unzip(item.read(), MAX_INNER_DOWNLOAD_ENTRIES)
+        return item.children() if item.children else []
     except (InputError, OSError):
         return []  # It is taken for a student's, who is given the reason.
-
-
-def _is_class(labelled: Labelled, handed_out: Collection[bytes]) -> bool:
-    """Tell a folder that encloses a class from the folder of its only student."""
-    names = {node.name for _, node in labelled}
-    bundles = answers = 0
-    for _, node in labelled:
-        original = original_name(node.name)
-        if node.children or node.suffix == ".zip":
-            bundles += 1
-        elif not is_side_file(node.name) and (original == node.name or original not in names):
-            sources = read_contents([Upload(node)]).sources
-            answers += any(is_answer(source, handed_out) for source in sources)
-        if answers > 1:
-            return True
-    return bundles > 1 + answers

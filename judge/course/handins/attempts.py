@@ -1,0 +1,121 @@
+"""From the files that one student or group sent to their attempts."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from judge.course.handins.labels import Label
+from judge.course.students import Student
+from judge.submission.archive import FileOrFolder
+from judge.submission.contents import Upload
+from judge.submission.work import Work, assemble
+
+_COPY_NUMBER = re.compile(r"(.+?)(?:-(\d\d?)| ?[(（](\d{1,3})[)）])", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    uploads: tuple[Upload, ...] = field(repr=False)
+    handed_out: Collection[bytes] = field(repr=False)
+    time: datetime | None = None
+    """Only a server's export has it. Anyone can set a file's own time."""
+    late: bool = False
+    late_by: timedelta | None = None
+
+    def read(self) -> Work:
+        """Read the files afresh and keep nothing. Whatever is wrong with them becomes a reason.
+
+        Threads and forked processes may call this. A Work can be pickled; an Attempt cannot.
+        """
+        return assemble(self.uploads, self.handed_out)
+
+
+@dataclass(frozen=True)
+class Handin:
+    members: tuple[Student, ...]
+    attempts: tuple[Attempt, ...]
+    """Oldest first."""
+    flags: tuple[str, ...] = ()
+    """Sentences for the teacher alone."""
+
+
+def attempts_of(labels: Sequence[Label], handed_out: Collection[bytes]) -> list[Attempt]:
+    """One student's attempts. Each holds the latest version of every file so far.
+
+    An attempt ends where one of its files is sent again, or where lateness changes.
+    """
+    names = {_name(label) for label in labels}
+    attempts: list[Attempt] = []
+    latest: dict[tuple[str, str], Upload] = {}
+    in_this_attempt: set[tuple[str, str]] = set()
+    for label in _in_order(labels):
+        name = _first_name(label, names)
+        if not attempts or name in in_this_attempt or label.late != attempts[-1].late:
+            attempts.append(Attempt((), handed_out, late=label.late))
+            in_this_attempt.clear()
+        in_this_attempt.add(name)
+        latest[name] = Upload(replace(label.item, name=label.file), label.upload)
+        attempts[-1] = replace(attempts[-1], uploads=tuple(latest.values()))
+    return attempts
+
+
+def sending_order(attempt: Attempt) -> tuple[bool, int, float]:
+    """Sorts the attempts of a group's several members."""
+    number = max(upload.number for upload in attempt.uploads)
+    return attempt.late, number, max(_modified(upload.item) for upload in attempt.uploads)
+
+
+def split_copy_number(stem: str) -> tuple[str, int]:
+    """Canvas and browsers number a second file of the same name.
+
+    >>> split_copy_number("a-1"), split_copy_number("a (2)"), split_copy_number("a")
+    (('a', 1), ('a', 2), ('a', 0))
+    """
+    found = _COPY_NUMBER.fullmatch(stem)
+    return (found[1], int(found[2] or found[3])) if found else (stem, 0)
+
+
+def original_stem(stem: str, stems: Collection[str]) -> str:
+    """`part-2` is a copy only beside a `part`, whereas `a (2)` is one in any company."""
+    original, number = split_copy_number(stem)
+    is_copy = number and (original in stems or not stem[-1].isdigit())
+    return original_stem(original, stems) if is_copy else stem
+
+
+def _name(label: Label) -> tuple[str, str]:
+    item = replace(label.item, name=label.file or label.item.name)
+    return item.stem, item.suffix
+
+
+def _first_name(label: Label, names: Collection[tuple[str, str]]) -> tuple[str, str]:
+    stem, suffix = _name(label)
+    if label.sender.platform == "moodle":  # It keeps only the latest files, and renames none.
+        return stem, suffix
+    return original_stem(stem, {each for each, kind in names if kind == suffix}), suffix
+
+
+def _in_order(labels: Sequence[Label]) -> list[Label]:
+    """An upload that is in two downloads counts once, and as on time if either says so."""
+    if len(labels) == 1:
+        return list(labels)
+    once: dict[object, Label] = {}
+    for place, label in enumerate(sorted(labels, key=lambda label: label.late)):
+        once.setdefault((label.upload, label.file) if label.upload else place, label)
+    return sorted(
+        once.values(),
+        key=lambda label: (
+            label.late,
+            label.upload,
+            split_copy_number(_name(label)[0])[1],
+            _modified(label.item),
+        ),
+    )
+
+
+def _modified(item: FileOrFolder) -> float:
+    with suppress(OSError):
+        if item.children:
+            return max((each.modified_seconds for each in item.children()), default=0)
+    return item.modified_seconds

@@ -1,0 +1,102 @@
+"""What the names of the files and folders at the top of a download say.
+
+A platform writes its own part first and the student's file name last, so a name is read from the
+left, and nothing in the student's part can change whose it is.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from judge.course.students import Student, named_student, platform_student
+from judge.submission.archive import FileOrFolder
+from judge.submission.contents import CODE_SUFFIXES
+from judge.support.terminal import printable
+
+_NAME = r"(?P<name>(?:(?!_\d+_).)*?)"
+_USER = r"_(?P<late>(?:LATE|late)_)?(?P<id>[1-9]\d*)_"
+_UPLOAD = r"(?:(?P<upload>[1-9]\d{0,19})_|(?=(?:text|link)\.html$))(?P<file>.+)"
+_CANVAS = re.compile(_NAME + _USER + _UPLOAD, re.DOTALL)
+_CANVAS_NUMBERED_GROUP = re.compile(rf"(?P<name>(?:(?!_\d+_).)*_\d+){_USER}{_UPLOAD}", re.DOTALL)
+_CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon_(?P<code>[a-zA-Z0-9]{5}))_" + _UPLOAD, re.DOTALL
+)
+_MOODLE = re.compile(_NAME + r"_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
+_GROUP_WORD = re.compile(r"team|group|grup|groep|pair|[eé]quip|组")
+_MOST_GROUPS = 99
+
+
+@dataclass(frozen=True)
+class Label:
+    """One file or folder, and whom its name gives as its sender."""
+
+    sender: Student
+    item: FileOrFolder
+    file: str
+    """The student's own name for it. A folder has none, and stands for what it holds."""
+    upload: int = 0
+    """Canvas's attachment id, which grows with time."""
+    late: bool = False
+
+
+def label_level(items: Sequence[FileOrFolder], canvas_ids: Collection[str | None]) -> list[Label]:
+    """It is a platform's download only if at least half of the work is named that way."""
+    moodle = [_moodle_label(item) for item in items]
+    rest = [item for item, label in zip(items, moodle, strict=True) if not label]
+    canvas = _canvas_labels(rest, canvas_ids)
+    found = [label or canvas.get(item.name) for item, label in zip(items, moodle, strict=True)]
+    work = sum(bool(label) or may_be_work(item) for item, label in zip(items, found, strict=True))
+    counts = {"moodle": len(items) - len(rest), "canvas": len(canvas)}
+    return [
+        label if label and 2 * counts[str(label.sender.platform)] >= work else plain_label(item)
+        for item, label in zip(items, found, strict=True)
+    ]
+
+
+def plain_label(item: FileOrFolder) -> Label:
+    return Label(named_student(item.stem), item, "" if item.children else item.name)
+
+
+def may_be_work(item: FileOrFolder) -> bool:
+    return bool(item.children) or item.suffix in CODE_SUFFIXES or item.suffix == ".zip"
+
+
+def _moodle_label(item: FileOrFolder) -> Label | None:
+    found = _MOODLE.fullmatch(item.name)
+    if not found:
+        return None
+    return Label(platform_student("moodle", found["id"], found["name"]), item, found["file"])
+
+
+def _canvas_labels(items: Sequence[FileOrFolder], ids: Collection[str | None]) -> dict[str, Label]:
+    """`team_3_501_9001_a.py` is from user 501 of `team_3`, or from user 3, as `9001_a.py`."""
+    labels, numbers, names = {}, defaultdict(set), defaultdict(set)
+    readings = [(item, _CANVAS.fullmatch(item.name)) for item in items]
+    for _, found in readings:
+        if found:
+            numbers[found["name"]].add(found["id"])
+    for item, found in readings:
+        if as_group := _CANVAS_NUMBERED_GROUP.fullmatch(item.name):
+            if not found:
+                found = as_group
+            elif found["id"] in ids or as_group["id"] in ids:
+                is_group = found["id"] not in ids or _GROUP_WORD.search(found["name"])
+                found = as_group if is_group and as_group["id"] in ids else found
+            elif int(found["id"]) <= _MOST_GROUPS:
+                is_group = len(numbers[found["name"]]) > 2 or _GROUP_WORD.search(found["name"])
+                found = as_group if is_group else found
+        if found := _CANVAS_ANONYMOUS.fullmatch(item.name) or found:
+            labels[item.name] = label = _canvas_label(item, found)
+            names[label.sender.key].add(label.sender.name)
+    # One id under two names is no user's: it is the year in `ann_2024_10_hw` and `bo_2024_10_hw`.
+    return {name: label for name, label in labels.items() if len(names[label.sender.key]) == 1}
+
+
+def _canvas_label(item: FileOrFolder, found: re.Match[str]) -> Label:
+    if found.re is _CANVAS_ANONYMOUS:
+        sender = Student(key=f"canvas-anon-{found['code']}", name=printable(found["name"]))
+        sender = replace(sender, platform="canvas")
+    else:
+        sender = platform_student("canvas", found["id"], found["name"])
+    return Label(sender, item, found["file"], int(found["upload"] or 0), bool(found["late"]))

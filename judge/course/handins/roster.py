@@ -1,0 +1,148 @@
+"""The class list: a plain sheet, or an export from Canvas or Moodle."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from judge.course.gradebook import canvas, moodle
+from judge.course.gradebook.sheet import Table, as_table
+from judge.course.students import (
+    MAX_STUDENTS,
+    Role,
+    Student,
+    fold,
+    platform_student,
+    safe_key,
+    with_digest,
+)
+from judge.data.spreadsheet import read_csv
+from judge.support.errors import InputError
+from judge.support.terminal import printable
+
+# Of the ids that a row has, the first in this order is its id. The others find the student too.
+# Moodle's "Groups" is not among these: it lists tutorial groups, which share no hand-in.
+_HEADINGS = {
+    "id": (
+        "id, student id, student number, student no, sid, id number, 学号, 學號, 学籍番号, 학번, "
+        "matrikelnummer, sis user id, user id, username, login, login id, sis login id, netid, "
+        "email, email address, 邮箱, 电子邮件"
+    ),
+    "canvas id": "canvas user id",
+    "name": "name, full name, student name, student, 姓名, 学生姓名, 氏名, 이름, nombre, nom",
+    "first name": "first name, given name, vorname, prénom, 名",
+    "last name": "last name, surname, family name, nachname, apellidos, 姓",
+    "group": f"{', '.join(moodle.GROUP_HEADINGS)}, group name, team, pair, 组, 组号, 组别, 分组",
+    "due": "due, due date, extension, deadline, 截止, 截止时间, 截止日期, 延期",
+    "role": "role, 角色, 身份",
+}
+_ROLES: dict[Role, str] = {
+    "student": "student, learner, 学生",
+    "assistant": "assistant, ta, teaching assistant, non-editing teacher, tutor, grader, 助教",
+    "teacher": "teacher, instructor, lecturer, professor, 教师, 老师",
+}
+_NOTHING = ("", "-", "--", "—", "/", "n/a", "none", "无")
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
+
+_Columns = Mapping[str, Sequence[int]]
+
+
+def read_roster(path: str | os.PathLike[str]) -> list[Student]:
+    """Everyone on the sheet, staff too, each with an id that nobody else has. Raises InputError."""
+    rows = read_csv(Path(path), padded=True)
+    try:
+        students = _distinct(canvas.roster(rows) or moodle.roster(rows) or list(_plain(rows)))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if not 0 < len(students) <= MAX_STUDENTS:
+        raise InputError(f"{path} must list from 1 to {MAX_STUDENTS:,} people")
+    return students
+
+
+def _plain(rows: Table) -> Iterator[Student]:
+    headers = [_columns(row) for row in rows[:50]]
+    usable = [p for p, found in enumerate(headers) if found["id"] or found["canvas id"]]
+    # A title above the header may hold one such word, but the header holds more.
+    start = max(usable, key=lambda place: sum(map(bool, headers[place].values())), default=None)
+    if start is None:
+        raise InputError("a roster needs a header with the columns id and name")
+    header, *table = as_table(rows[start:])
+    for row in table:
+        cells = [printable(" ".join(cell.split())) for cell in row]
+        try:
+            if cells != header and (student := _student(cells, headers[start])):
+                yield student
+        except InputError as error:
+            raise InputError(f"in the row {', '.join(cells)[:60]!r}, {error}") from None
+
+
+def _columns(row: Sequence[str]) -> _Columns:
+    """A heading may explain itself in brackets, as `Due (extension)` does."""
+    headings = [fold(re.split(r"[(（]", cell)[0]) for cell in row]
+    return {
+        kind: [headings.index(name) for name in map(fold, names.split(", ")) if name in headings]
+        for kind, names in _HEADINGS.items()
+    }
+
+
+def _student(cells: Sequence[str], columns: _Columns) -> Student | None:
+    filled = {
+        kind: [cells[place] for place in places if cells[place].casefold() not in _NOTHING]
+        for kind, places in columns.items()
+    }
+    first = {kind: found[0] if found else "" for kind, found in filled.items()}
+    ids = [re.sub(r"^'|(?<=\d)\.0$", "", each) for each in filled["id"] + filled["canvas id"]]
+    name = first["name"] or f"{first['first name']} {first['last name']}".strip()
+    if not ids and not name:
+        return None
+    if not ids:
+        raise InputError("there is no id")
+    if _ROUNDED_NUMBER.fullmatch(ids[0]):
+        raise InputError("a spreadsheet has rounded the id; format that column as text")
+    student = Student(key=safe_key(ids[0]), name=name or ids[0])
+    if first["canvas id"]:
+        student = platform_student("canvas", first["canvas id"], student.name)
+    return replace(
+        student,
+        id=ids[0],
+        aliases=tuple(ids[1:]),
+        group=first["group"] or None,
+        due=datetime.fromisoformat(first["due"]) if first["due"] else None,
+        role=_role(first["role"] or "student"),
+    )
+
+
+def _role(cell: str) -> Role:
+    for role, names in _ROLES.items():
+        if fold(cell) in map(fold, names.split(", ")):
+            return role
+    raise InputError(f"the role must be student, assistant or teacher, not {cell!r}")
+
+
+def _distinct(students: Sequence[Student]) -> list[Student]:
+    """A row may be repeated, but not with a difference. One group has one spelling."""
+    by_id: dict[str, Student] = {}
+    groups: dict[str, str] = {}
+    for student in students:
+        if student.group:
+            student = replace(student, group=groups.setdefault(fold(student.group), student.group))
+        earlier = by_id.setdefault(student.id, student)
+        if earlier != student:
+            raise InputError(
+                f"the id {student.id} is on two rows that differ: {earlier.name} and {student.name}"
+            )
+    return with_distinct_keys(list(by_id.values()))
+
+
+def with_distinct_keys(students: Sequence[Student]) -> list[Student]:
+    """Keys name files, and some file systems take `Ann` and `ann` for one name."""
+    uses = Counter(student.key.casefold() for student in students)
+    return [
+        replace(each, key=with_digest(each.key, each.key))
+        if uses[each.key.casefold()] > 1
+        else each
+        for each in students
+    ]
