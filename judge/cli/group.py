@@ -29,7 +29,11 @@ COMMANDS = (
     "new",
     "grade",
     "gradescope",
-    *(name for name in ("serve", "worker", "submit") if find_spec(f"judge.cli.{name}")),
+    *(
+        name
+        for name in ("serve", "worker", "submit", "backup", "restore")
+        if find_spec(f"judge.cli.{name}")
+    ),
     "verify",
     "doctor",
 )

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from judge.support.text import listed
+
 GAP = "?"
 
 _GAP_WORDS = {"", GAP, "n/a", "nan", "+nan", "-nan", "null", "<na>"}
@@ -101,6 +103,5 @@ def quote(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
-def listing(texts: Sequence[str], most: int = 12) -> str:
-    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(map(quote, texts[:most])) + more
+def quote_all(texts: Sequence[str], most: int = 12) -> str:
+    return listed([quote(text) for text in texts], most)

@@ -5,12 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_ROWS = 2_000_000
-MAX_COLUMNS = 20_000
-MAX_CELLS = 30_000_000
-MAX_CLASSES = 250
-MAX_VALUES = 10_000
-
 
 @dataclass(frozen=True)
 class Attribute:

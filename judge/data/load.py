@@ -1,26 +1,32 @@
 """From whatever a user calls a dataset to a `Dataset`.
 
 A reader makes a `Table` of the source, and `build_dataset` types and codes it. Readers are
-imported when their format comes, so that a harness file starts with none of their libraries.
+imported when their format comes, so that a harness file starts with none of them.
 """
 
+import io
 import os
-import sys
+import re
 from pathlib import Path
 
-from judge.data import harness_format
-from judge.data.build import build_dataset
 from judge.data.catalog import BUNDLED, Bundled
-from judge.data.dataset import MAX_ROWS, Dataset
-from judge.data.limits import MAX_FILE_BYTES, check_bytes, check_shape
+from judge.data.columns.build import build_dataset
+from judge.data.dataset import Dataset
+from judge.data.formats import harness
+from judge.data.limits import MAX_FILE_BYTES, check_bytes, check_lines
 from judge.data.options import DEFAULT_OPTIONS, ReadOptions
-from judge.data.table import Table
-from judge.data.text import decode
+from judge.data.table import Table, tidy_text
+from judge.support.encoding import decode
 from judge.support.errors import InputError
+from judge.support.options import option
+from judge.support.text import no_such
 
 STANDARD_INPUT = "-"
-_ZIP_SIGNATURE = b"PK\3\4"
-_OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
+GZIP_SIGNATURE = b"\x1f\x8b"
+WORKBOOK_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
+
+_ARFF_OPENING = r"(?i)\s*(%.*\n\s*)*@(relation|attribute)"
+_LIBSVM_OPENING = r"\s*(#.*\n\s*)*[+-]?[\d.]+([ \t]+\d+:[-+.\deE]+)+[ \t]*(#|\n|$)"
 
 
 def load_dataset(source: object, options: ReadOptions = DEFAULT_OPTIONS) -> Dataset:
@@ -28,42 +34,28 @@ def load_dataset(source: object, options: ReadOptions = DEFAULT_OPTIONS) -> Data
     if isinstance(source, Dataset):
         return source
     if options.decimal not in (None, ".", ","):
-        raise InputError("--decimal takes a full stop or a comma.")
+        raise InputError(f"{option('decimal')} takes a full stop or a comma.")
     table = _read(source, options)
     if options.test is not None:
-        from judge.data.joining import append_test_rows
+        from judge.data.layout.join import append_test_rows
 
         table = append_test_rows(table, _read(options.test, options, training=table))
     return build_dataset(table, options)
 
 
-def dataset_path(source: str) -> Path:
-    """A bundled name's file, or the path itself. A file that has such a name is `./heart`."""
-    if source in BUNDLED:
-        return BUNDLED[source].path
-    path = Path(os.path.expanduser(source))  # noqa: PTH111  Path's own raises on "~$book.xlsx".
-    if os.path.isdir(path):  # noqa: PTH112  Path's own raises on a name that is too long.
-        raise InputError(f"The dataset {source!r} is a folder. Name a file in it.")
-    if not os.path.exists(path):  # noqa: PTH110
-        raise InputError(
-            f"There is no file {source!r}, and the bundled datasets are {', '.join(BUNDLED)}."
-        )
-    return path
-
-
 def _read(source: object, options: ReadOptions, training: Table | None = None) -> Table:
-    if isinstance(source, str) and source in BUNDLED:
+    if isinstance(source, str) and source in BUNDLED:  # A file of such a name is `./heart`.
         return _read_bundled(BUNDLED[source])
     if isinstance(source, str | os.PathLike):
         return _parse(*_read_bytes(source), options, training)
-    from judge.data.frames import read_memory
+    from judge.data.formats.memory import read_memory
 
     return read_memory(source)
 
 
 def _read_bundled(entry: Bundled) -> Table:
-    table = _parse(entry.name, entry.path.read_bytes(), DEFAULT_OPTIONS, None)
-    table.label_is_last = True
+    table = _parse_text(entry.name, entry.path.read_text("utf-8"), DEFAULT_OPTIONS, None)
+    table.is_prepared = True
     if entry.columns:
         for column, name in zip(table.columns, entry.columns, strict=True):
             column.name = name
@@ -73,17 +65,19 @@ def _read_bundled(entry: Bundled) -> Table:
 
 def _read_bytes(source: str | os.PathLike[str]) -> tuple[str, bytes]:
     """The name to call a source by, and what it holds."""
-    name = "standard input"
+    path = Path(os.path.expanduser(source))  # noqa: PTH111  Path's own raises on "~$book.xlsx".
+    name = "standard input" if source == STANDARD_INPUT else path.name
     try:
-        if source == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        else:
-            given = os.fspath(source)
-            path = Path(given) if given in BUNDLED else dataset_path(given)
-            name = path.name
-            check_bytes(name, path.stat().st_size)
-            with path.open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
+        if source != STANDARD_INPUT and path.is_dir():
+            raise InputError(f"The dataset {os.fspath(source)!r} is a folder. Name a file in it.")
+        with open(0, "rb", closefd=False) if source == STANDARD_INPUT else path.open("rb") as file:
+            check_bytes(name, os.fstat(file.fileno()).st_size)
+            start = file.tell() if file.seekable() else None
+            data = file.read(MAX_FILE_BYTES + 1)
+            if start is not None:  # In `for ...; done < data.csv`, the next run reads it too.
+                file.seek(start)
+    except FileNotFoundError:
+        raise InputError(no_such("file or bundled dataset", os.fspath(source), BUNDLED)) from None
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
     check_bytes(name, len(data))
@@ -91,39 +85,50 @@ def _read_bytes(source: str | os.PathLike[str]) -> tuple[str, bytes]:
 
 
 def _parse(name: str, data: bytes, options: ReadOptions, training: Table | None) -> Table:
-    if data.startswith(_OLD_EXCEL_SIGNATURE):
-        raise InputError(f"{name} is an xls workbook, or has a password. Save it as plain xlsx.")
-    if data.startswith(_ZIP_SIGNATURE):
-        from judge.data.layout import find_table
-        from judge.data.workbook import read_workbook
+    if data.startswith(GZIP_SIGNATURE):
+        data = _gunzip(name, data)
+    if data.startswith(WORKBOOK_SIGNATURES):
+        from judge.data.formats.workbook import read_workbook
+        from judge.data.layout.find import find_table
 
         return find_table(read_workbook(name, data, options.sheet), options, training)
-    text, notes = decode(name, data, options.encoding)
-    table = _parse_text(name, text, options, training)
-    table.notes[:0] = notes
-    return table
+    check_lines(name, data)
+    return _parse_text(name, _text(name, data, options.encoding), options, training)
+
+
+def _gunzip(name: str, data: bytes) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        # Seeking measures the content without keeping it.
+        size = gzip.GzipFile(fileobj=io.BytesIO(data)).seek(MAX_FILE_BYTES + 1)
+        check_bytes(f"{name}, unpacked,", size)
+        return gzip.decompress(data)
+    except (OSError, EOFError, zlib.error):
+        raise InputError(f"{name} is a gzip file that is damaged or cut short.") from None
+
+
+def _text(name: str, data: bytes, encoding: str | None) -> str:
+    try:
+        return tidy_text(name, data.decode(encoding) if encoding else decode(data))
+    except (LookupError, UnicodeError):
+        raise InputError(f"{option('encoding', encoding)} does not decode {name}.") from None
 
 
 def _parse_text(name: str, text: str, options: ReadOptions, training: Table | None) -> Table:
-    if len(text) > 2 * MAX_ROWS:
-        check_shape(name, text.count("\n") - text.count("\n\n") - 1, 1)
-    may_be_harness = options.header is None and not options.separator and options.decimal != ","
-    if may_be_harness and (table := harness_format.read_text(name, text)) is not None:
-        return table
-    if "@" in text and _is_arff(text):
-        from judge.data.arff_format import read_arff
+    if "@" in text and re.match(_ARFF_OPENING, text):
+        from judge.data.formats.arff import read_arff
 
         return read_arff(name, text)
-    from judge.data.bulk import read_long_table
-    from judge.data.delimited import read_grid
-    from judge.data.layout import find_table
+    may_be_bare = options.header is None and not options.separator and options.decimal != ","
+    if may_be_bare and ":" in text and re.match(_LIBSVM_OPENING, text):
+        from judge.data.formats.libsvm import read_libsvm
 
-    if training is None and (table := read_long_table(name, text, options)) is not None:
+        return read_libsvm(name, text)
+    if may_be_bare and (table := harness.read_text(name, text)) is not None:
         return table
+    from judge.data.formats.delimited import read_grid
+    from judge.data.layout.find import find_table
+
     return find_table(read_grid(name, text, options.separator), options, training)
-
-
-def _is_arff(text: str) -> bool:
-    lines = (line.strip() for line in text.split("\n"))
-    first = next((line for line in lines if line and not line.startswith("%")), "")
-    return first.casefold().startswith(("@relation", "@attribute"))

@@ -9,7 +9,7 @@ from judge.data.catalog import LICENCE, Bundled
 from judge.data.cells import GAP, spell
 from judge.data.dataset import Attribute, Dataset
 from judge.support.terminal import align, plain
-from judge.support.text import plural
+from judge.support.text import listed, plural
 
 _MOST_VALUES = 8
 _LONGEST_VALUE = 24
@@ -89,6 +89,4 @@ def _some(values: Sequence[str], separator: str) -> str:
     short = [
         text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…" for text in values
     ]
-    if len(values) <= _MOST_VALUES:
-        return separator.join(short)
-    return f"{separator.join(short[:3])}{separator}… ({len(values):,} values)"
+    return listed(short, _MOST_VALUES, separator)

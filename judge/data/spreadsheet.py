@@ -5,20 +5,19 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from judge.data.cells import readings
-from judge.data.delimited import read_grid
-from judge.data.text import decode
+from judge.data.formats.delimited import separator_of
+from judge.data.limits import check_bytes
+from judge.data.table import tidy_text
+from judge.support.encoding import decode
 from judge.support.errors import InputError
+from judge.support.terminal import plain
 
 MAX_CSV_BYTES = 32 << 20
 
-# What Excel saves as CSV or as Unicode text, by the language of the system.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp874", "cp932", "cp949", "gb18030", "big5hkscs", *(f"cp{n}" for n in range(1250, 1259))),
-)
 _NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)\s*", re.ASCII)
 # Where Excel's separator is the semicolon, it starts a new cell after each one, quoted or not.
 _FORMULA = r"(?=[\s\"]*[=+\-@＝＋－＠])"
@@ -26,35 +25,44 @@ _UNGUARDED = re.compile(rf"(^|;){_FORMULA}")
 _GUARDED = re.compile(rf"(^|;)'{_FORMULA}")
 
 
+class Verbatim(str):
+    """A cell from the user's own file, which `csv_bytes` does not guard against being a formula."""
+
+
 def csv_bytes(rows: Iterable[Iterable[object]], *, bom: bool = True) -> bytes:
-    """Give CSV that Excel opens as UTF-8, with no cell that it would run. None is an empty cell."""
+    """Give CSV that Excel opens as UTF-8, with no cell that it would run. None is an empty cell.
+
+    Control characters are spelt out.
+    """
     text = io.StringIO()
     csv.writer(text).writerows(map(_guarded, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig" if bom else "utf-8", "backslashreplace")
+    return text.getvalue().encode("utf-8-sig" if bom else "utf-8")
 
 
-def read_csv(path: Path, *, padded: bool = False) -> list[list[str]]:
+def read_csv(path: Path, *, padded: bool = False, verbatim: bool = False) -> list[list[str]]:
     """Give the rows that are not blank, in whatever encoding and separator they were saved.
 
     What `csv_bytes` wrote comes back as it was given; with `padded`, without the spaces that
-    people type after a separator. Raises InputError.
+    people type after a separator. With `verbatim`, each cell is a `Verbatim`, exactly as the file
+    has it. Raises InputError.
     """
     text = _read_text(path)
-    if not re.search(r"\w", text):
-        return []
-    # Quoted cells hold whole paragraphs here, whose commas and lines would mislead the guess.
-    separator = read_grid(str(path), re.sub('"[^"]*"', "x", text), None).separator or ","
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CSV_BYTES))
     reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=padded, strict=True
+        io.StringIO(text), delimiter=csv_separator(text), skipinitialspace=padded, strict=True
     )
+    restore = Verbatim if verbatim else partial(_GUARDED.sub, r"\1")
     try:
-        return [
-            [_GUARDED.sub(r"\1", cell) for cell in row] for row in reader if "".join(row).strip()
-        ]
+        return [list(map(restore, row)) for row in reader if "".join(row).strip()]
     except csv.Error as error:
         raise InputError(
             f"{path}, line {reader.line_num}: a quote is misplaced ({error})"
         ) from None
+
+
+def csv_separator(text: str) -> str:
+    # Quoted cells hold whole paragraphs here, whose commas and lines would mislead the guess.
+    return separator_of(re.sub('"[^"]*"', "x", text))
 
 
 def read_records(path: Path, required: Sequence[str]) -> list[dict[str, str]]:
@@ -84,22 +92,13 @@ def parse_number(cell: str) -> float | None:
 
 
 def _read_text(path: Path) -> str:
-    import chardet
-
     try:
         with path.open("rb") as file:
             data = file.read(MAX_CSV_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > MAX_CSV_BYTES:
-        raise InputError(f"{path} is larger than {MAX_CSV_BYTES >> 20} MiB")
-    guess = chardet.detect(
-        data, max_bytes=MAX_CSV_BYTES, include_encodings=_ENCODINGS, no_match_encoding="cp1252"
-    )
-    try:
-        return decode(str(path), data, guess["encoding"])[0]
-    except InputError:
-        raise InputError(f"{path} is not CSV text; save it as CSV UTF-8") from None
+    check_bytes(str(path), len(data), MAX_CSV_BYTES)
+    return tidy_text(str(path), decode(data))
 
 
 def _record(path: Path, header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
@@ -112,6 +111,6 @@ def _record(path: Path, header: Sequence[str], cells: Sequence[str]) -> dict[str
 
 
 def _guarded(cell: object) -> str:
-    text = "" if cell is None else str(cell).replace("\0", "")
-    is_inert = text == "-" or isinstance(cell, float) or _NUMBER.fullmatch(text)
+    text = "" if cell is None else plain(str(cell))
+    is_inert = text == "-" or isinstance(cell, float | Verbatim) or _NUMBER.fullmatch(text)
     return text if is_inert else _UNGUARDED.sub(r"\1'", text)

@@ -1,5 +1,6 @@
 """What every reader makes: named columns whose cells are not yet typed or coded."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -14,8 +15,10 @@ from judge.support.errors import InputError
 Kind = Literal["discrete", "continuous"]
 Numbers = NDArray[np.float64]
 
+_OPENING_CHARACTERS = 1 << 20
 
-@dataclass
+
+@dataclass(eq=False)
 class Column:
     number: int
     name: str
@@ -30,8 +33,11 @@ class Column:
     """Whether to split it at a threshold in that order."""
     meanings: dict[str, str] = field(default_factory=dict)
     """Names to show in place of a label's values."""
-    spare: str = ""
-    """Why it is left out, unless an option names it."""
+    is_label: bool = False
+    """Whether the source declares it as the column to predict."""
+    is_chosen: bool = False
+    """Whether an option gives it a type, which keeps it whatever it looks like."""
+    why_left_out: str = ""
 
     @property
     def title(self) -> str:
@@ -65,8 +71,8 @@ class Table:
     """Where a row came from, such as `data.csv, line 12`."""
     notes: list[str] = field(default_factory=list)
     separator: str = ""
-    in_harness_format: bool = False
-    label_is_last: bool = False
+    is_prepared: bool = False
+    """Its last column is the label and all others are attributes, as in the harness format."""
     test_rows: int = 0
 
     def __len__(self) -> int:
@@ -127,6 +133,24 @@ class Grid:
 
 def filled(row: Sequence[str]) -> list[str]:
     return [cell for cell in row if cell.strip()]
+
+
+def usual(lengths: Sequence[int]) -> int:
+    """The commonest length, or the longest of those."""
+    return max(set(lengths), key=lambda length: (lengths.count(length), length))
+
+
+def tidy_text(source: str, text: str) -> str:
+    """A file's text with `\\n` for every line end. Raises InputError if it is not text at all."""
+    if len(re.findall("[\x01-\x08\x0e-\x19]", text[:500])) > 3:
+        raise InputError(f"{source} is not text. Save it as CSV.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").replace("\0", "")
+
+
+def opening_lines(text: str) -> list[str]:
+    """The first lines that are not blank: enough to tell a format by, and quick to split."""
+    end = text.find("\n", _OPENING_CHARACTERS)
+    return [line for line in (text if end < 0 else text[:end]).split("\n") if line.strip()]
 
 
 def no_rows(source: str) -> InputError:

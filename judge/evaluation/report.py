@@ -15,7 +15,7 @@ def summary_line(result: Evaluation) -> str:
 
 def as_json(result: Evaluation) -> dict[str, Any]:
     record = {field.name: getattr(result, field.name) for field in fields(result)}
-    del record["trees"], record["fault"]
+    del record["trees"], record["fold_results"], record["fault"]
     plan = asdict(record.pop("plan"))
     record["cpu_seconds"] = round(result.cpu_seconds, 3)
     record["peak_memory_mib"] = result.peak_memory_mib and round(result.peak_memory_mib, 1)

@@ -16,6 +16,7 @@ from judge.support.terminal import align, plain
 if TYPE_CHECKING:
     from judge.data.dataset import Dataset
     from judge.harness.tree import Tree
+    from judge.harness.validation import FoldResult
 
 
 @dataclass(repr=False)
@@ -40,6 +41,7 @@ class Evaluation(Result):
     untrained_branch_rows: int = 0
     """Test rows that ended in a branch that no training row took."""
     trees: list[Tree] = field(default_factory=list)
+    fold_results: list[FoldResult] = field(default_factory=list, compare=False)
 
     output: str = ""
     """The first screenful that the submission printed."""

@@ -3,6 +3,13 @@ import pytest
 
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
+from judge.support.options import as_flag, spelled
+
+
+@pytest.fixture(autouse=True)
+def options_as_flags():
+    with spelled(as_flag):
+        yield
 
 
 @pytest.fixture

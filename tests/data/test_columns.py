@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.data import dataset as limits
+from judge.data import limits
 from judge.support.errors import InputError
 
 
@@ -136,33 +136,97 @@ def test_a_last_column_that_recodes_another(read):
 
 
 @pytest.mark.parametrize(
+    ("header", "last", "label"),
+    [
+        ("Class,Sex,Survived", ["yes", "no"] * 6, "Survived"),
+        ("class,sex,target_name", ["yes", "no"] * 6, "target_name"),
+        ("diagnosis,sex,region", ["u", "v"] * 6, "region"),
+        ("Class,sex,weight", [at / 4 for at in range(12)], "Class"),
+        ("target,sex,remark", ["late"] + [""] * 11, "target"),
+    ],
+)
+def test_the_label_is_the_last_column_unless_it_plainly_is_none(read, header, last, label):
+    rows = [f"{'abc'[at % 3]},{'fm'[at < 5]},{cell}" for at, cell in enumerate(last)]
+    assert read("\n".join([header, *rows])).label_name == label
+
+
+@pytest.mark.parametrize(
+    ("columns", "choices"),
+    [
+        ({"class": ["e", "p"] * 6, "habitat": [*"uvw"] * 4}, "--label class or --label habitat"),
+        (
+            {"Class": [*"123"] * 4, "Survived": [*"ny"] * 6, "Freq": range(40, 52)},
+            "--label Class or --label Survived",
+        ),
+    ],
+)
+def test_a_label_in_doubt_is_asked_for(read, columns, choices):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    with pytest.raises(InputError, match=choices):
+        read("".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "keep"),
+    [
+        ("day", [f"D{at}" for at in range(30)], "discrete"),
+        ("ticket", [f"QX {at}" if at % 4 else 7 * at for at in range(30)], "discrete"),
+        ("ticket", [7 * at if at % 4 else f"QX {at}" for at in range(30)], "discrete"),
+        ("n", range(5, 35), "continuous"),
+        ("n", [at * 7 % 30 for at in range(30)], "continuous"),
+        ("PatientID", [at * at for at in range(30)], "continuous"),
+        ("编号", range(0, 90, 3), "continuous"),
+    ],
+)
+def test_an_identifier_is_left_out_unless_it_is_named(read, name, cells, keep):
+    text = table(**{name: cells, "coin": [*"hht"] * 10})
+    dataset = read(text)
+    assert [each.name for each in dataset.attributes] == ["coin"]
+    assert [note.endswith(f"pass --{keep} 1.") for note in dataset.notes] == [True]
+    assert [each.name for each in read(text, **{keep: name}).attributes] == [name, "coin"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"x": range(30)},
+        {"salary": [at * at for at in range(30)], "b": [*"ht"] * 15},
+        {"body mass index": [20 + at / 4 for at in range(30)], "b": [*"ht"] * 15},
+        {"shop id": [1, 2, 3] * 10, "b": [*"ht"] * 15},
+        {"mass": [f"{at * at}kg" for at in range(30)], "b": [*"ht"] * 15},
+        {"code": [f"A{at % 5}" if at % 2 else at % 24 for at in range(120)], "b": [*"ht"] * 60},
+    ],
+)
+def test_other_columns_are_no_identifiers(read, columns):
+    assert [each.name for each in read(table(**columns)).attributes] == list(columns)
+
+
+def test_the_harness_format_keeps_every_column(read):
+    dataset = read("0,1\n" + "".join(f"{at},{at % 2},{at % 3 or -1}\n" for at in range(30)))
+    assert (len(dataset.attributes), dataset.notes) == (2, ())
+
+
+@pytest.mark.parametrize(
     ("columns", "note"),
     [
-        ({"day": [f"D{at}" for at in range(30)]}, "('day'): an identifier?"),
-        ({"n": range(5, 35)}, "('n'): an identifier?"),
-        ({"PatientID": [at * at for at in range(30)]}, "--ignore 1"),
-        ({"when": ["2024-01-31", "2024-02-01"] * 15}, "dates in column 1 ('when')"),
-        ({"mass": [f"{at % 15}kg" for at in range(30)]}, "write bare numbers"),
-        ({"class": ["u", "v"] * 15}, "For column 1 ('class'), pass --label"),
         ({"a": ["u", "v"] * 15, "y": ["yes", "no", "no"] * 9 + ["no", "yse", "no"]}, "line 30"),
         ({"a": ["aa", "AA", "aa"] * 9 + ["b"] * 3}, "Read 'AA' as 'aa'"),
     ],
 )
-def test_doubtful_columns_are_kept_and_named(read, columns, note):
-    dataset = read(table(**columns))
-    assert len(dataset.attributes) == 1
-    assert [note in each for each in dataset.notes] == [True]
+def test_likely_slips_are_noted(read, columns, note):
+    assert [note in each for each in read(table(**columns)).notes] == [True]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("0\n" + "1,1\n" * (limits.MAX_ROWS + 2), "limit of 2,000,000 rows"),
+        ("1," * (1 << 20), "a line longer than 1 MiB"),
         ("0," * limits.MAX_COLUMNS + "\n" + "1," * (limits.MAX_COLUMNS + 1), "20,000 columns"),
         ("0\n" + "".join(f"1,{at}\n" for at in range(251)), "251 classes"),
         ("1\n" + "".join(f"{at},1\n" for at in range(10_001)), "10,001 .*--ignore 1"),
     ],
-    ids=["rows", "columns", "classes", "values"],
+    ids=["rows", "line", "columns", "classes", "values"],
 )
 def test_limits(read, text, message):
     with pytest.raises(InputError, match=message):

@@ -1,7 +1,9 @@
-"""ARFF files, workbooks, and tables in memory."""
+"""ARFF, KEEL, Orange, LIBSVM, gzip, workbooks, and tables in memory."""
 
 import datetime
+import gzip
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -46,12 +48,83 @@ def test_arff(read, rows_of):
         (ARFF + "sunny,warm,yes", "line 13, column 2 .*'warm' is not a number"),
         (ARFF + "sunny,1", "line 13 does not hold the 3 values"),
         (ARFF.replace("INTEGER", "relational"), "line 4: .* does not declare"),
-        (ARFF.replace("@DATA", ""), "no @data line"),
+        (ARFF.partition("@DATA")[0], "no @data line"),
     ],
 )
 def test_bad_arff(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["sunny\t3\tno", "sunny 3  no", "sunny,3,no% note", "'sunny',\t\"3\" , no % it's, a note"],
+)
+def test_arff_rows_in_any_spelling(read, rows_of, row):
+    assert rows_of(read(ARFF + row))[-1] == ["sunny", 3, "no"]
+
+
+def test_keel_declares_its_label_and_its_inputs(read, rows_of):
+    dataset = read(
+        "@relation fruit\n@attribute ripe {no, yes}\n@attribute mass real[1.0, 5.0]\n"
+        "@attribute crate integer [1, 2]\n@attribute shelf {a, b}\n@inputs mass, shelf\n"
+        "@outputs ripe\n@data\nno, 1.5, 1, a\nyes, <null>, 2, b\n"
+    )
+    assert (dataset.label_name, rows_of(dataset)) == (
+        "ripe",
+        [[1.5, "a", "no"], [None, "b", "yes"]],
+    )
+
+
+ORANGE_ROWS = "no\tAda\t1.5\t4\nyes\tBo\t2.5\t2\nno\tAda\t?\t4\n"
+
+
+@pytest.mark.parametrize("separator", "\t,")
+@pytest.mark.parametrize(
+    ("declared", "classes"),
+    [
+        ("d\tstring\tc\td\nclass\tmeta\t\t\n", ("no", "yes")),
+        ("discrete\td\tcontinuous\td\nc\ti\n", ("no", "yes")),
+        ("yes no\ts\tc\t2 4\nclass\n", ("yes", "no")),
+    ],
+)
+def test_orange_declares_types_and_roles(read, rows_of, declared, classes, separator):
+    dataset = read(("ripe\tname\tmass\tlegs\n" + declared + ORANGE_ROWS).replace("\t", separator))
+    assert (dataset.label_name, dataset.classes) == ("ripe", classes)
+    assert rows_of(dataset) == [[1.5, "4", "no"], [2.5, "2", "yes"], [None, "4", "no"]]
+
+
+def test_orange_with_no_flags(read, rows_of):
+    text = "legs\tripe\nd\td\n\t\n4\tno\n2\tyes\n"
+    assert rows_of(read(text)) == [["4", "no"], ["2", "yes"]]
+
+
+def test_letters_are_not_taken_for_orange_types(read):
+    assert len(read("cap,class\n" + "c,d\nc,c\ns,d\ns,c\n" * 3)) == 12
+
+
+def test_a_declared_label_of_measurements_is_refused(read):
+    rows = "".join(f"{at / 4}\t{at % 2}\n" for at in range(12))
+    with pytest.raises(
+        InputError, match="declared as the label, but it holds 12 different numbers"
+    ):
+        read("price\triver\nc\td\nclass\t\n" + rows)
+
+
+def test_libsvm(read, rows_of):
+    text = "+1 1:0.5 3:-1 # first\n-1 2:2e1\n\n-1\n"
+    assert rows_of(read(text)) == [[0.5, 0, -1, "1"], [0, 20, 0, "-1"], [0, 0, 0, "-1"]]
+    with pytest.raises(InputError, match="line 5: '2:x' is not LIBSVM's"):
+        read(text + "1 2:x")
+    with pytest.raises(InputError, match="20,000 columns"):
+        read(text + "1 999999999:1")
+
+
+def test_gzip(read, rows_of):
+    packed = gzip.compress(ARFF.encode())
+    assert rows_of(read(packed)) == rows_of(read(ARFF))
+    with pytest.raises(InputError, match="cut short"):
+        read(packed[:-20])
 
 
 def workbook(**sheets):
@@ -89,8 +162,44 @@ def test_a_number_that_became_a_date_is_named(read):
         read(workbook(data=rows))
 
 
+def test_an_ods_workbook(read, rows_of):
+    rows = "".join(
+        '<table:table-row><table:table-cell office:value-type="float" '
+        f'office:value="{number}"/><table:table-cell office:value-type="string">'
+        f"<text:p>{word}</text:p></table:table-cell></table:table-row>"
+        for number, word in [(1.5, "no"), (2, "yes"), (7, "no")]
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f'<a><table:table table:name="t">{rows}</table:table></a>')
+    assert rows_of(read(file.getvalue())) == [[1.5, "no"], [2, "yes"], [7, "no"]]
+
+
+def with_more_rows(xml):
+    """A workbook of SHEET, with this after its last row."""
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(data=SHEET))) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</sheetData>", xml + b"</sheetData>"))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("place", [b"A9999999999", b"XFD1048576", b"XFD200"])
+def test_a_cell_far_away_is_refused(read, place):
+    with pytest.raises(InputError, match="workbook"):
+        read(with_more_rows(b'<row><c r="%s"><v>1</v></c></row>' % place))
+
+
+def test_empty_cells_far_away_do_not_count(read, rows_of):
+    empty = b"".join(b'<row r="%d"><c r="XFD%d"/></row>' % (at, at) for at in range(5, 5000))
+    assert rows_of(read(with_more_rows(empty))) == SHEET_ROWS
+
+
 def test_a_damaged_workbook(read):
-    with pytest.raises(InputError, match="no readable xlsx"):
+    with pytest.raises(InputError, match="no readable workbook"):
         read(workbook(data=SHEET)[:900])
 
 

@@ -6,8 +6,6 @@ import random
 
 import pytest
 
-from judge.data.bulk import LONG_LINES, read_long_table
-from judge.data.options import ReadOptions
 from judge.support.errors import InputError
 
 NAMES = ["outlook", "heat", "town", "play"]
@@ -91,7 +89,8 @@ def test_what_surrounds_a_header_is_left_out_with_a_note(read, rows_of, rows):
     ("encoding", "names", "values"),
     [
         ("gbk", "色泽,好瓜", ("是", "否")),
-        ("gbk", "size,class", ("男", "女")),
+        ("cp932", "天気,テニス", ("はい", "いいえ")),
+        ("cp1251", "рост,класс", ("да", "нет")),
         ("cp1252", "Größe,Klasse", ("grün", "weiß")),
         ("cp1252", "price €,class", ("café", "thé")),
     ],
@@ -106,7 +105,7 @@ def test_legacy_encodings(read, encoding, names, values):
 def test_an_encoding_can_be_named(read):
     text = "рост,класс\n1,да\n2,нет\n".encode("cp1251")
     assert read(text, encoding="cp1251").classes == ("да", "нет")
-    with pytest.raises(InputError, match="no text encoding named 'klingon'"):
+    with pytest.raises(InputError, match="--encoding klingon does not decode"):
         read(text, encoding="klingon")
 
 
@@ -150,8 +149,8 @@ def test_options_settle_an_ambiguous_first_row(read):
         ('a,b,c\n1,2,"0\n' + NUMBERS, "line 2: a quote is opened but not closed"),
         ("a:b\n1:2\n3:4\n", "one column.*--separator"),
         ("a,b,class\n", "no rows"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither an xlsx workbook nor text"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "xls workbook"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is not text"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "no readable workbook"),
     ],
 )
 def test_refusals_name_the_place(read, text, message):
@@ -181,16 +180,8 @@ def long_rows():
     rng = random.Random(1)
     return [
         [rng.choice("abc"), rng.random(), rng.randint(1, 9), rng.choice(["yes", "no"])]
-        for _ in range(LONG_LINES)
+        for _ in range(1000)
     ]
-
-
-@pytest.mark.parametrize("header", [[NAMES], []], ids=["header", "no header"])
-@pytest.mark.parametrize("separator", ",\t ")
-def test_long_tidy_tables_take_the_short_cut(read, rows_of, separator, header):
-    text = written(header + long_rows(), separator)
-    assert read_long_table("data.csv", text, ReadOptions()) is not None
-    assert rows_of(read(text)) == long_rows()
 
 
 def test_long_tables_keep_gaps_totals_and_line_numbers(read, rows_of):

@@ -1,24 +1,18 @@
 """Bundled sets, test files, and the public tables in ../shared."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from judge.data.catalog import BUNDLED
-from judge.data.load import dataset_path, load_dataset
+from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
 from judge.support.errors import InputError
-
-ROOT = Path(__file__).parents[2]
-TABLES = ROOT.parent / "shared" / "data" / "tables"
+from tests.support import SHARED, needs_shared
 
 
 @pytest.mark.parametrize("name", ["heart", "haberman", "wdbc"])
 def test_names_change_no_number_of_a_bundled_set(name):
-    types, *rows = (line.split(",") for line in dataset_path(name).read_text().split())
+    types, *rows = (line.split(",") for line in BUNDLED[name].path.read_text().split())
     dataset = load_dataset(name)
     assert [attribute.discrete for attribute in dataset.attributes] == [t == "1" for t in types]
     assert dataset.cells.tolist() == [list(map(float, row[:-1])) for row in rows]
@@ -40,20 +34,8 @@ def test_car_is_discrete_or_ordinal():
     assert ordinal.cells[[0, -1]].tolist() == [[4, 4, 1, 1, 1, 1], [1, 1, 4, 3, 3, 3]]
 
 
-def test_the_plain_case_imports_no_reader_that_it_does_not_need():
-    script = """
-import sys, judge.data.options, judge.cli.options
-assert "numpy" not in sys.modules
-from judge.data.load import load_dataset
-load_dataset("heart")
-print(*{"arff", "charset_normalizer", "csv", "numpy.ma", "openpyxl", "pandas"} & set(sys.modules))
-"""
-    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    assert (run.stdout, run.stderr) == ("\n", "")
-
-
 def test_sources_that_are_not_there(tmp_path):
-    with pytest.raises(InputError, match="no file 'hart', and the bundled datasets are heart"):
+    with pytest.raises(InputError, match="'hart'; did you mean 'heart'"):
         load_dataset("hart")
     with pytest.raises(InputError, match="is a folder"):
         load_dataset(tmp_path)
@@ -99,19 +81,25 @@ def test_a_test_file_that_does_not_fit(read, training, test, message):
         read(training, test=test)
 
 
-@pytest.mark.skipif(not TABLES.is_dir(), reason="the public tables in ../shared are absent")
+@needs_shared
 @pytest.mark.parametrize(
     ("name", "options", "attributes", "class_sizes"),
     [
         ("car.csv", {}, 6, [384, 69, 1210, 65]),
+        ("glass.data", {}, 9, [70, 76, 17, 13, 9, 29]),
+        ("heart_scale", {}, 13, [150, 120]),
+        ("iris.tab", {}, 4, [50, 50, 50]),
+        ("iris_with_id.csv", {}, 4, [50, 50, 50]),
+        ("watermelon_3.csv", {}, 8, [9, 8]),
+        ("zoo.tab", {}, 16, [4, 20, 13, 8, 10, 41, 5]),
         ("hepatitis.data.txt", {"label": 1}, 19, [32, 123]),
         ("iris.arff", {}, 4, [50, 50, 50]),
-        ("titanic_quoted.csv", {"label": "Survived", "ignore": "1,2"}, 4, [863, 450]),
+        ("titanic_quoted.csv", {"label": "Survived"}, 4, [863, 450]),
         ("vote.arff", {}, 16, [267, 168]),
         ("weather.nominal.arff", {}, 4, [9, 5]),
     ],
 )
 def test_public_tables(name, options, attributes, class_sizes):
-    dataset = load_dataset(TABLES / name, ReadOptions(**options))
+    dataset = load_dataset(SHARED / "data/tables" / name, ReadOptions(**options))
     assert len(dataset.attributes) == attributes
     assert np.bincount(dataset.labels).tolist() == class_sizes

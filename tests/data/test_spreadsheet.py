@@ -86,6 +86,24 @@ def test_doubtful_records_are_refused(tmp_path, text, words):
         read_records(tmp_path / "a.csv", COLUMNS)
 
 
+def test_control_characters_are_spelt_out():
+    assert csv_bytes([["a\x1b[2J\0", "b\nc"]], bom=False) == b'a\\x1b[2J\\x00,"b\nc"\r\n'
+
+
+def test_a_users_own_cells_go_back_as_they_came(tmp_path):
+    data = b"name,note,other\r\nAda,+50% time,'=kept\r\n"
+    (tmp_path / "a.csv").write_bytes(data)
+    rows = read_csv(tmp_path / "a.csv", verbatim=True)
+    assert csv_bytes(rows, bom=False) == data
+    assert csv_bytes([[rows[1][1] + "!"]], bom=False) == b"'+50% time!\r\n"
+
+
+def test_a_long_cell(tmp_path):
+    rows = [COLUMNS, ["a", "1", "word, " * 50_000]]
+    (tmp_path / "a.csv").write_bytes(csv_bytes(rows))
+    assert read_csv(tmp_path / "a.csv") == rows
+
+
 def test_numbers():
     assert {parse_number(cell) for cell in ("", "nan", "inf", "1_0", "EX")} == {None}
     assert {parse_number(cell) for cell in ("100,000", "100.000", " 100 ")} == {100}

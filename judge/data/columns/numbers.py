@@ -10,9 +10,10 @@ import numpy as np
 
 from judge.data.cells import is_gap, plain_number, quote, readings, tidy
 from judge.data.table import Column, Numbers, Table
+from judge.support.options import option
 
 _READS_BOTH_WAYS = r"\s*[+-]?[1-9]\d{0,2}[.,]\d{3}\s*"
-_WITH_UNIT = r"([$€£¥]?) ?([+−-]?[\d.,' ]*\d)( ?[%‰$€£¥]| ?°[CF]?| [^\W\d_][\w/]{0,7})?"
+_WITH_UNIT = r"([$€£¥]?) ?([+−-]?[\d.,' ]*\d)( ?[%‰$€£¥]| ?°[CF]?| ?[^\W\d_][\w/]{0,7})?"
 
 Readings = dict[str, dict[str, float]]
 """For each text in a column, its value under each decimal mark that fits it."""
@@ -101,7 +102,8 @@ def _settle(table: Table, column: Column, found: Readings, mark: str | None) -> 
         raise table.cell_error(
             column,
             twofold[0],
-            "could have a decimal mark or a thousands separator. Pass --decimal . or --decimal ,",
+            "could have a decimal mark or a thousands separator. "
+            f"Pass {option('decimal', '.')} or {option('decimal', ',')}",
         )
     return {
         text: values.get(mark or ".", next(iter(values.values()))) for text, values in found.items()

@@ -6,16 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from judge.data import dataset
-from judge.data.cells import GAP, Key, is_gap, is_word, key, listing, number, quote, spell, tidy
+from judge.data.cells import GAP, Key, is_gap, is_word, key, number, quote, quote_all, spell, tidy
 from judge.data.dataset import Attribute
 from judge.data.table import Column, Numbers, Table
 from judge.support.errors import InputError
+from judge.support.options import option
 
-FEW_VALUES = 10
+_FEW_VALUES = 10
 """More distinct numbers than this are measurements, not categories."""
 _ROWS_TO_RECUR = 20
 """In this many rows, any true category shows twice."""
+_MOST_SLIPS = 3
+"""More different words than this, in a tenth of the rows, make a column of codes."""
 
 
 def code_attribute(table: Table, column: Column) -> tuple[Attribute, Numbers]:
@@ -27,11 +29,6 @@ def code_attribute(table: Table, column: Column) -> tuple[Attribute, Numbers]:
         word = next(filter(is_word, column.texts()))
         raise table.cell_error(column, word, "is not a number, but the column is continuous.")
     values, codes = code_values(table, column, pair=("0", "1"))
-    if len(values) > dataset.MAX_VALUES:
-        raise InputError(
-            f"{table.source}, {column} has {len(values):,} different values, past the limit of "
-            f"{dataset.MAX_VALUES:,}. Leave it out with --ignore {column.number}."
-        )
     if (gaps := np.isnan(codes)).any():
         values, codes = (*values, GAP), np.where(gaps, len(values), codes)
     return Attribute(column.title, values), codes
@@ -81,7 +78,7 @@ def _ranks(table: Table, column: Column) -> Numbers:
     for text in dict.fromkeys(texts):
         rank = exact.get(text, loose.get(key(text), math.nan if is_gap(text) else None))
         if rank is None:
-            raise table.cell_error(column, text, f"is not one of {listing(column.order)}.")
+            raise table.cell_error(column, text, f"is not one of {quote_all(column.order)}.")
         ranks[text] = rank
     return np.fromiter(map(ranks.__getitem__, texts), float, len(texts))
 
@@ -96,8 +93,9 @@ def _code_words(
             spellings.setdefault(key(text), []).append(text)
     if len(spellings) == 1 and len(cases := set(map(tidy, *spellings.values()))) > 2:
         raise InputError(
-            f"{table.source}, {column} holds {listing(sorted(cases))}, which are one value, since "
-            f"letter case does not count. Rename them, or pass --ignore {column.number}."
+            f"{table.source}, {column} holds {quote_all(sorted(cases))}, which are one value, "
+            "since letter case does not count. "
+            f"Rename them, or pass {option('ignore', column.number)}."
         )
     if column.kind is None:
         rows = {value: sum(counts[text] for text in same) for value, same in spellings.items()}
@@ -113,24 +111,27 @@ def _code_words(
 def _refuse_stray_word(table: Table, column: Column, rows: dict[Key, int]) -> None:
     """A slip in a column of numbers must not turn it discrete. `2, 3, 4, 5more` is no slip."""
     words = {value: count for value, count in rows.items() if value[1]}
-    total, numbers = sum(rows.values()), len(rows) - len(words)
-    in_words = sum(words.values())
-    are_measurements = numbers > FEW_VALUES and in_words < 0.75 * total
-    are_scattered = numbers > max(3, total / 2)
+    numbers = [value for value, word in rows if not word]
+    total, in_words = sum(rows.values()), sum(words.values())
+    are_codes = len(words) > len(numbers) or all(value.is_integer() for value in numbers)
+    if not words or (are_codes and len(words) > _MOST_SLIPS and in_words * 10 >= total):
+        return
+    are_measurements = len(numbers) > min(_FEW_VALUES, max(3, total / 2))
     are_one_offs = in_words == len(words) and in_words * _ROWS_TO_RECUR <= total
-    if words and (are_measurements or are_scattered or are_one_offs):
+    if are_measurements or are_one_offs:
         word = next(text for text in column.texts() if key(text) in words and not is_gap(text))
         problem = "is not a number" if number(word) is None else "is infinite"
         raise table.cell_error(
             column,
             word,
             f"{problem}, unlike {total - in_words:,} other cells of the column. Correct it, write "
-            f"? for a gap, or pass --discrete {column.number} or --ignore {column.number}.",
+            f"? for a gap, or pass {option('discrete', column.number)} or "
+            f"{option('ignore', column.number)}.",
         )
-    if words and in_words * _ROWS_TO_RECUR <= total:
+    if in_words * _ROWS_TO_RECUR <= total:
         table.notes.append(
             f"Read {column} as discrete, since it holds "
-            f"{listing([word for _, word in words], 3)} among its numbers."
+            f"{quote_all([word for _, word in words], 3)} among its numbers."
         )
 
 
@@ -138,5 +139,5 @@ def _note_merges(table: Table, column: Column, spellings: list[list[str]]) -> No
     for same in spellings:
         first, *others = dict.fromkeys(map(tidy, same))
         if others and is_word(first):
-            table.notes.append(f"Read {listing(others, 3)} as {quote(first)} in {column}.")
+            table.notes.append(f"Read {quote_all(others, 3)} as {quote(first)} in {column}.")
             return

@@ -8,8 +8,7 @@ import numpy as np
 
 from judge.data.cells import is_gap, is_word, number, plain_number
 from judge.data.limits import check_shape
-from judge.data.table import Column, Grid, Table, filled, no_rows
-from judge.data.type_line import has_signed_label, label_of, split, types_in_text
+from judge.data.table import Column, Grid, Table, filled, no_rows, opening_lines, usual
 from judge.support.errors import InputError
 from judge.support.text import plural
 
@@ -18,10 +17,9 @@ _SAMPLE_LINES = 12
 
 def read_text(source: str, text: str) -> Table | None:
     """The table, or None if the text does not follow the original's grammar."""
-    opening = (match[0] for match in re.finditer(".+", text) if split(match[0]))
-    if not (sample := list(islice(opening, _SAMPLE_LINES))):
+    if not (sample := list(islice(filter(_split, opening_lines(text)), _SAMPLE_LINES))):
         raise no_rows(source)
-    if not (types := types_in_text(sample)):
+    if not (types := _types_in_text(sample)):
         return None
     lines = text.replace(",", " ").split("\n")
     numbers = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
@@ -30,7 +28,7 @@ def read_text(source: str, text: str) -> Table | None:
     body = lines[numbers[0] :]
     if (columns := _clean_columns(body, len(types) + 1)) is not None:
         return _typed(grid.table(columns, []), types)
-    grid.rows = [row for row in map(split, body) if row]
+    grid.rows = [row for row in map(_split, body) if row]
     return read_grid(grid, types)
 
 
@@ -43,7 +41,7 @@ def read_grid(grid: Grid, types: Sequence[int]) -> Table:
         raise no_rows(grid.source)
     rows, notes = grid.rows[:end], []
     labelled = [row for row in rows if len(row) >= width]
-    if labelled and all(has_signed_label(row, len(types)) for row in labelled):
+    if labelled and all(_has_signed_label(row, len(types)) for row in labelled):
         notes += grid.skipped(range(end, len(grid.rows)), "a closing line that is not data")
         if longer := [index for index, row in enumerate(rows) if filled(row[width:])]:
             notes.append(
@@ -51,7 +49,7 @@ def read_grid(grid: Grid, types: Sequence[int]) -> Table:
                 f"{plural(len(longer), 'row')} from {grid.locate(longer[0])}."
             )
         for row in labelled:
-            row[width - 1 :] = ["1" if label_of(row[width - 1]) == 1 else "-1"]
+            row[width - 1 :] = ["1" if _label_of(row[width - 1]) == 1 else "-1"]
     else:
         rows = grid.rows
     _check_lengths(grid, rows, width)
@@ -72,7 +70,7 @@ def _clean_columns(lines: list[str], width: int) -> list[Column] | None:
 
 
 def _is_closing(row: list[str], attributes: int) -> bool:
-    is_damaged_row = len(row) == attributes + 1 and has_signed_label(row, attributes)
+    is_damaged_row = len(row) == attributes + 1 and _has_signed_label(row, attributes)
     return is_word(row[0]) and row[0] not in "+-." and not is_damaged_row
 
 
@@ -89,7 +87,7 @@ def _check_lengths(grid: Grid, rows: list[list[str]], width: int) -> None:
 
 
 def _typed(table: Table, types: Sequence[int]) -> Table:
-    table.in_harness_format = table.label_is_last = True
+    table.is_prepared = True
     for column, discrete in zip(table.columns, [*types, 1], strict=True):
         column.kind = "discrete" if discrete else "continuous"
         if discrete:
@@ -109,3 +107,68 @@ def _check_whole(table: Table, column: Column) -> None:
         for text, value in values.items():
             if value is None or not value.is_integer():
                 raise table.cell_error(column, text, problem)
+
+
+def _split(line: str) -> list[str]:
+    """The original's cells: any run of commas and white space separates them."""
+    return line.replace(",", " ").split()
+
+
+def _label_of(cell: str) -> float | None:
+    """A label's number. The original stops reading it at a `;`, a comment or a Ctrl-Z."""
+    for stop in ";#%\x1a":
+        cell = cell.partition(stop)[0]
+    return plain_number(cell.partition("//")[0])
+
+
+def _has_signed_label(row: Sequence[str], attributes: int) -> bool:
+    return len(row) > attributes and _label_of(row[attributes]) in (-1, 1)
+
+
+def _types_in_text(lines: Sequence[str]) -> list[int]:
+    """The types, if a file that opens with these lines follows the original's grammar."""
+    first, *rows = map(_split, lines)
+    types = _leading_types(first)
+    if not types or not rows or _is_another_dialect(first[: len(types)], rows[0][: len(types)]):
+        return []
+    width = usual([len(row) for row in rows])
+    signed = 2 * sum(_has_signed_label(row, len(types)) for row in rows) >= len(rows)
+    if all(plain_number(cell) in (0, 1) for cell in first):
+        return types if width > len(types) and (signed or not _same_length(lines)) else []
+    is_as_long = len(first) == width or _same_length(lines)
+    if is_as_long and (not any(map(is_word, first)) or any(map(is_word, rows[0]))):
+        return []  # A row of data such as 0.5,1,yes only happens to start with an integer.
+    numbered = width == len(types) + 1 and all(plain_number(row[-1]) is not None for row in rows)
+    # Without labels of ±1, "0,1,class" is more likely a header, and "1 January" a title.
+    return types if signed or (numbered and len(types) > 2) else []
+
+
+def types_in_row(row: Sequence[str], width: int) -> list[int]:
+    """The types, if this row of a spreadsheet or of a file in another dialect is a type line."""
+    cells = filled(row)
+    is_shorter = len(cells) < width and cells == list(row[: len(cells)])
+    is_types = is_shorter and all(plain_number(cell) in (0, 1) for cell in cells)
+    return _leading_types(cells) if is_types else []
+
+
+def _leading_types(cells: Sequence[str]) -> list[int]:
+    types = []
+    for cell in cells:
+        value = plain_number(cell)
+        if value is None or not value.is_integer():
+            if match := re.match(r"[+-]?[0-9]+", cell):
+                types.append(float(match[0]))
+            break
+        types.append(value)
+    return list(map(int, types)) if set(types) <= {0, 1} else []
+
+
+def _is_another_dialect(types: Sequence[str], cells: Sequence[str]) -> bool:
+    return ";" in "".join(types).rstrip(";") or any(mark in "".join(cells) for mark in ';"|')
+
+
+def _same_length(lines: Sequence[str]) -> bool:
+    """Whether only an empty cell, or the rows' decimal commas, made the first line look short."""
+    separator = next((mark for mark in ",\t" if mark in lines[0]), None)
+    first, *rows = (line.rstrip(", \t").split(separator) for line in lines)
+    return len(first) > 1 and len(first) == usual([len(row) for row in rows])

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from judge.data import harness_format
-from judge.data.cells import is_word, key, listing, number, tidy
-from judge.data.header import Profile
-from judge.data.margins import is_comment, is_remark, is_subheading, is_total
+from judge.data.cells import is_word, key, number, quote_all, tidy
+from judge.data.formats import harness, orange
+from judge.data.layout.header import Profile
+from judge.data.layout.margins import is_comment, is_remark, is_subheading, is_total
 from judge.data.options import ReadOptions
-from judge.data.table import Column, Grid, Table, filled, no_rows
-from judge.data.type_line import types_in_row, usual
+from judge.data.table import Column, Grid, Table, filled, no_rows, usual
 from judge.support.errors import InputError
+from judge.support.options import option
 from judge.support.text import plural
 
 
@@ -22,12 +22,14 @@ def find_table(grid: Grid, options: ReadOptions, training: Table | None = None) 
     while top < len(rows) - 1 and _is_title(rows, top, profile):
         top += 1
     notes = grid.skipped(range(top), "text above the table")
-    if options.header is None and (types := types_in_row(rows[top], width)):
-        table = harness_format.read_grid(grid.select(range(top + 1, len(rows))), types)
+    if options.header is None and (types := harness.types_in_row(rows[top], width)):
+        table = harness.read_grid(grid.select(range(top + 1, len(rows))), types)
         return replace(table, notes=notes + table.notes)
 
     header, start, end = [""] * width, top, len(rows)
-    if _has_header(grid, top, profile, options, training):
+    if declared := orange.declarations(grid, top) if options.header is not False else []:
+        header, start = rows[top], top + 1 + len(declared)
+    elif _has_header(grid, top, profile, options, training):
         start += 1
         while start < min(top + 3, end - 1) and is_subheading(rows[start], profile):
             start += 1
@@ -43,7 +45,10 @@ def find_table(grid: Grid, options: ReadOptions, training: Table | None = None) 
     kept, strays = _sort_rows(grid, range(start, end), header, width)
     notes += grid.skipped(strays, "a comment or a repeated header")
     body = grid.select(kept)
-    return body.table(_columns(body, header, width), notes)
+    columns = _columns(body, header, width)
+    if declared:
+        orange.declare(columns, *declared)
+    return body.table(columns, notes)
 
 
 def _without_empty_edges(grid: Grid) -> tuple[Grid, int]:
@@ -59,7 +64,7 @@ def _without_empty_edges(grid: Grid) -> tuple[Grid, int]:
     if width < 2:
         raise InputError(
             f"{grid.source} has one column, but a dataset needs an attribute and a label. "
-            "If it has more, say what separates them with --separator."
+            f"If it has more, say what separates them with {option('separator')}."
         )
     return grid, width
 
@@ -101,16 +106,19 @@ def _has_header(
         seen = profile.weigh(row)
         odd = seen.over_numbers + seen.strangers
         why = (
-            f"only some cells look like names ({listing(odd, 3)})" if odd else "nothing shows which"
+            f"only some cells look like names ({quote_all(odd, 3)})"
+            if odd
+            else "nothing shows which"
         )
         raise InputError(
             f"{grid.locate(top)} could be a header or a row of data: {why}. "
-            "Pass --header or --no-header."
+            f"Pass {option('header', True)} or {option('header', False)}."
         )
     if not answer and _could_be_types(grid.rows[top:], profile):
         raise InputError(
             f"{grid.locate(top)} is all 0s and 1s like a type line, but is as long as the rows. "
-            "If it gives the types, remove the label's. If it is data, pass --no-header."
+            "If it gives the types, remove the label's. "
+            f"If it is data, pass {option('header', False)}."
         )
     return answer
 
@@ -153,7 +161,7 @@ def _sort_rows(
 
 def _length_hint(row: Sequence[str], width: int) -> str:
     if len(row) > width:
-        return " Put quotes around a cell that holds the separator, or pass --separator."
+        return f" Put quotes around a cell that holds the separator, or pass {option('separator')}."
     if len(row) == width - 1 and all(number(cell) in range(10) for cell in row):
         return " A type line must be the first row, and hold only 0 (continuous) and 1 (discrete)."
     return ""
@@ -164,16 +172,6 @@ def _columns(body: Grid, header: list[str], width: int) -> list[Column]:
     cells = zip(*body.rows, strict=False)  # Rows may end in any number of empty cells.
     columns = [Column(at + 1, name, next(cells)) for at, name in enumerate(names)]
     for column in columns:
-        if any(names) and column.name in ("", "Unnamed: 0"):
-            column.spare = _why_spare(column)
+        if any(names) and not column.name and len(filled(column.texts())) * 2 < len(body.rows):
+            column.why_left_out = "it has no name and is mostly empty"
     return columns
-
-
-def _why_spare(column: Column) -> str:
-    """Why a column that the header does not name is no part of the data, if it is not."""
-    texts = column.texts()
-    if len(filled(texts)) * 2 < len(texts):
-        return "it has no name and is mostly empty"
-    if column.number == 1 and len(set(texts)) == len(texts) and all(map(str.isdigit, texts)):
-        return "it has no name and numbers the rows"
-    return ""

@@ -4,20 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from judge.data.cells import is_gap, is_word, key, listing
+from judge.data.cells import key, quote_all
 from judge.data.table import Column, Table
 from judge.support.errors import InputError
+from judge.support.options import option
 from judge.support.text import plural
 
 
 def append_test_rows(training: Table, test: Table) -> Table:
-    pairs = list(zip(training.columns, _matching_columns(training, test), strict=True))
+    pairs = zip(training.columns, _matching_columns(training, test), strict=True)
     rows = len(training)
     return replace(
         training,
         columns=[_joined(column, other, test) for column, other in pairs],
         locate=lambda row: training.locate(row) if row < rows else test.locate(row - rows),
-        notes=[*training.notes, *test.notes, *(note for pair in pairs for note in _unseen(*pair))],
+        notes=[*training.notes, *test.notes],
         test_rows=len(test),
     )
 
@@ -30,15 +31,18 @@ def _matching_columns(training: Table, test: Table) -> list[Column]:
         missing = [column.title for column in training.columns if key(column.name) not in by_name]
         if missing:
             raise InputError(
-                f"--test: {test.source} lacks {listing(missing)}, which {training.source} has."
+                f"{option('test')}: {test.source} lacks {quote_all(missing)}, "
+                f"which {training.source} has."
             )
         if len(set(wanted)) < len(wanted) or len(by_name) < len(found):
-            raise InputError("--test: columns that share a name must come in the same order.")
+            raise InputError(
+                f"{option('test')}: columns that share a name must come in the same order."
+            )
         return [by_name[name] for name in wanted]
     if len(found) != len(wanted):
         raise InputError(
-            f"--test: {test.source} has {plural(len(found), 'column')}, but {training.source} "
-            f"has {len(wanted)}. Test rows need the same columns, the label included."
+            f"{option('test')}: {test.source} has {plural(len(found), 'column')}, but "
+            f"{training.source} has {len(wanted)}. It needs the same columns, the label included."
         )
     return test.columns
 
@@ -46,7 +50,8 @@ def _matching_columns(training: Table, test: Table) -> list[Column]:
 def _joined(column: Column, other: Column, test: Table) -> Column:
     if column.kind and other.kind and column.kind != other.kind:
         raise InputError(
-            f"--test: {other} is {other.kind} in {test.source}, but {column.kind} for training."
+            f"{option('test')}: {other} is {other.kind} in {test.source}, "
+            f"but {column.kind} for training."
         )
     # Whatever the test file declares, the training file's values keep their places.
     order = tuple(dict.fromkeys(column.order + other.order)) if column.order else ()
@@ -55,14 +60,3 @@ def _joined(column: Column, other: Column, test: Table) -> Column:
     codes = {name: value for value, name in column.meanings.items()}
     texts = [codes.get(text, text) for text in other.texts()]
     return replace(column, cells=[*column.texts(), *texts], order=order)
-
-
-def _unseen(column: Column, other: Column) -> list[str]:
-    """Words that only the test file has often mean that it spells its values another way."""
-    if isinstance(other.cells, np.ndarray) or not any(map(is_word, other.cells[:100])):
-        return []
-    known = set(map(key, {*column.texts(), *column.meanings.values()}))
-    new = [
-        text for text in dict.fromkeys(other.cells) if key(text) not in known and not is_gap(text)
-    ]
-    return [f"Only test rows have {listing(new, 3)} in {column}."] if new else []

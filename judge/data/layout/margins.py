@@ -3,7 +3,7 @@
 import math
 
 from judge.data.cells import is_word, number, tidy
-from judge.data.header import Profile
+from judge.data.layout.header import Profile
 from judge.data.table import filled
 
 _TOTAL_WORDS = {

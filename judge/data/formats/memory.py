@@ -17,7 +17,7 @@ def read_memory(source: Any) -> Table:
         raise InputError("X must have a row for each label. For one attribute, pass X[:, None].")
     is_pair = isinstance(source, tuple | list) and len(source) == 2 and _is_matrix(source[0])
     name = "arrays" if is_pair or not hasattr(source, "iloc") else "DataFrame"
-    columns = _columns(name, source[0] if is_pair else source)
+    columns = read_columns(source[0] if is_pair else source, name)
     if is_pair:
         label = _label(source[1], len(columns) + 1)
         if len(label.cells) != len(columns[0].cells):
@@ -26,7 +26,7 @@ def read_memory(source: Any) -> Table:
             )
         columns.append(label)
     return Table(
-        name, columns, lambda row: f"{name}, row {row + 1}", separator=",", label_is_last=is_pair
+        name, columns, lambda row: f"{name}, row {row + 1}", separator=",", is_prepared=is_pair
     )
 
 
@@ -46,7 +46,7 @@ def _array(source: Any) -> Any:
     return np.asarray(source, dtype=object if isinstance(source, tuple | list) else None)
 
 
-def _columns(name: str, source: Any) -> list[Column]:
+def read_columns(source: Any, name: str = "X") -> list[Column]:
     matrix = source if hasattr(source, "iloc") else _array(source)
     if matrix.ndim != 2:
         raise InputError(f"A dataset is {_SHAPES}, and its rows are all of one length.")
@@ -66,7 +66,7 @@ def _label(source: Any, number: int) -> Column:
         return _column(number, "", labels)
     if labels.ndim != 2 or labels.shape[1] != 1:
         raise InputError("y must hold one label for each row of X.")
-    (column,) = _columns("y", labels)
+    (column,) = read_columns(labels, "y")
     column.number = number
     return column
 

@@ -6,25 +6,25 @@ from collections.abc import Iterable, Sequence
 
 from judge.data.cells import number
 from judge.data.limits import check_shape
-from judge.data.table import Grid, no_rows
-from judge.data.type_line import usual
+from judge.data.table import Grid, no_rows, opening_lines, usual
 from judge.support.errors import InputError
+from judge.support.options import option
 
 _SEPARATORS = "\t;|,， "
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_SEPARATOR_HINT = r'\A"?sep=(.)"?[,;]*(?=\n)'  # Excel's way to name the separator
 _SAMPLE_LINES = 60
 _SAMPLE_CELLS = 12
 
 
 def read_grid(source: str, text: str, separator: str | None) -> Grid:
-    lines = text.replace("\x1a", "").split("\n")
-    if hint := re.fullmatch(r'"?sep=(.)"?[,;]*', lines[0]):  # Excel's way to name the separator
-        separator, lines[0] = separator or hint[1], ""
-    sample = _sample(lines)
-    if not sample:
+    text = text.replace("\x1a", "")
+    separator = _given(separator) if separator else separator_of(text)
+    text = re.sub(_SEPARATOR_HINT, "", text)
+    if not (sample := _sample(text)):
         raise no_rows(source)
+    lines = text.split("\n")
     try:
-        separator = _given(separator) if separator else _likeliest(sample)
         width = usual([len(row) for row in _split(sample, separator)])
         check_shape(source, len(lines) - lines.count("") - 1, width)
         rows = _split(lines, separator)
@@ -44,10 +44,22 @@ def read_grid(source: str, text: str, separator: str | None) -> Grid:
     )
 
 
+def separator_of(text: str) -> str:
+    """`csv.Sniffer` is no use here: it splits at decimal commas, and gives up at a title."""
+    if hint := re.match(_SEPARATOR_HINT, text):
+        return hint[1]
+    sample = _sample(text)
+    seen = "".join(sample)
+    present = [mark for mark in _SEPARATORS if mark in seen or (mark == " " and "\t" in seen)]
+    if len(present) < 2:
+        return present[0] if present else ","
+    return max(present, key=lambda separator: _fit(sample, separator))
+
+
 def _given(separator: str) -> str:
     separator = _SEPARATOR_NAMES.get(separator.casefold(), separator)
     if len(separator) != 1 or separator in '"\r\n':
-        raise InputError("--separator takes one character, or the word tab or space.")
+        raise InputError(f"{option('separator')} takes one character, or the word tab or space.")
     return separator
 
 
@@ -57,18 +69,9 @@ def _split(lines: Iterable[str], separator: str) -> list[list[str]]:
     return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
 
 
-def _sample(lines: list[str]) -> list[str]:
-    written = [line for line in lines[:5000] if line.strip()]
-    return ([line for line in written if line[0] != "#"] or written)[:_SAMPLE_LINES]
-
-
-def _likeliest(sample: list[str]) -> str:
-    """`csv.Sniffer` is no use here: it splits at decimal commas, and gives up at a title."""
-    text = "".join(sample)
-    present = [mark for mark in _SEPARATORS if mark in text or (mark == " " and "\t" in text)]
-    if len(present) < 2:
-        return present[0] if present else ","
-    return max(present, key=lambda separator: _fit(sample, separator))
+def _sample(text: str) -> list[str]:
+    lines = opening_lines(text)
+    return ([line for line in lines if line[0] != "#"] or lines)[:_SAMPLE_LINES]
 
 
 def _fit(sample: list[str], separator: str) -> float:

@@ -1,0 +1,95 @@
+"""Weka's ARFF files, and KEEL's, which add `@inputs` and `@outputs`."""
+
+import re
+
+from judge.data.cells import quote, tidy
+from judge.data.limits import check_shape
+from judge.data.table import Column, Grid, Kind, Table, no_rows
+from judge.support.errors import InputError
+
+# `csv` cannot split these lines: they mix two kinds of quotes, and commas, tabs and spaces.
+_WORD = re.compile(
+    r"""'(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" | [{}]
+    | [^\s,{}%]+ (?:%(?=[,}]|$))?  # A bare value may end in a percent sign.
+    | %.*""",
+    re.VERBOSE,
+)
+_KINDS: dict[str, Kind | None] = {
+    **dict.fromkeys(("numeric", "real", "integer"), "continuous"),
+    **dict.fromkeys(("string", "date")),
+}
+
+
+def read_arff(source: str, text: str) -> Table:
+    lines = ((number, _words(line)) for number, line in enumerate(text.split("\n"), 1))
+    columns: list[Column] = []
+    for number, words in lines:
+        keyword, place = "".join(words[:1]).lower(), f"{source}, line {number}"
+        if keyword == "@data":
+            break
+        if keyword in ("@input", "@inputs", "@output", "@outputs"):
+            _declare_roles(columns, keyword, {tidy(_value(word)) for word in words[1:]})
+        elif keyword not in ("", "@relation"):
+            columns.append(_attribute(place, len(columns) + 1, words))
+    else:
+        raise InputError(f"{source} starts as an ARFF file, but has no @data line.")
+
+    numbers, rows = [], []
+    for number, words in lines:
+        if words:
+            numbers.append(number)
+            check_shape(source, len(numbers), len(columns))
+            rows.append(_row(f"{source}, line {number}", words, columns))
+    if not rows:
+        raise no_rows(source)
+    for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
+        column.cells = cells
+    return Grid(source, [], numbers, separator=",").table(columns, [])
+
+
+def _words(line: str) -> list[str]:
+    words = _WORD.findall(line.rstrip())
+    return words[:-1] if words and words[-1][0] == "%" else words
+
+
+def _value(word: str) -> str:
+    if word[0] == word[-1] and word[0] in "'\"":
+        return re.sub(r"\\([\\'\"%])", r"\1", word[1:-1])
+    return "?" if word == "<null>" else word  # KEEL's gap
+
+
+def _attribute(place: str, number: int, words: list[str]) -> Column:
+    if words[0].lower() == "@attribute" and len(words) > 2:
+        name, kind = tidy(_value(words[1])), words[2].partition("[")[0].lower()
+        if kind in _KINDS:
+            return Column(number, name, [], _KINDS[kind])
+        if kind == "{" and words[-1] == "}" and len(words) > 4:
+            return Column(number, name, [], "discrete", tuple(map(_value, words[3:-1])))
+    raise InputError(
+        f"{place}: {quote(' '.join(words))} does not declare a numeric, string or date attribute, "
+        "or a list of values such as {yes, no, 'not sure'}."
+    )
+
+
+def _declare_roles(columns: list[Column], keyword: str, names: set[str]) -> None:
+    for column in columns:
+        if keyword.startswith("@output"):
+            column.is_label = column.name in names
+        elif column.name not in names:
+            column.why_left_out = "it is not among the file's @inputs"
+
+
+def _row(place: str, words: list[str], columns: list[Column]) -> list[str]:
+    if words[0] != "{" and len(words) == len(columns):
+        return list(map(_value, words))
+    indices, values = words[1:-1:2], words[2:-1:2]
+    is_sparse = (words[0], words[-1]) == ("{", "}") and len(indices) == len(values)
+    if is_sparse and all(re.fullmatch("[0-9]{1,9}", at) for at in indices):
+        given = dict(zip(map(int, indices), map(_value, values), strict=True))
+        if max(given, default=0) < len(columns):
+            # A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
+            return [given.get(at, (*each.order[:1], "0")[0]) for at, each in enumerate(columns)]
+    raise InputError(
+        f"{place} does not hold the {len(columns)} values declared. "
+        "A value with a space or a comma in it needs quotes."
+    )

@@ -1,0 +1,39 @@
+"""LIBSVM's format: a label, then `index:value` for each attribute that is not 0."""
+
+import numpy as np
+
+from judge.data.cells import quote
+from judge.data.limits import check_shape
+from judge.data.table import Column, Grid, Table
+from judge.support.errors import InputError
+
+
+def read_libsvm(source: str, text: str) -> Table:
+    lines = {
+        number: words
+        for number, line in enumerate(text.split("\n"), 1)
+        if (words := line.partition("#")[0].split())
+    }
+    grid = Grid(source, [], list(lines))
+    rows = [
+        dict(_pair(grid, at, word) for word in row[1:]) for at, row in enumerate(lines.values())
+    ]
+    width = max(max(row, default=0) for row in rows) + 1
+    check_shape(source, len(rows), width)
+    cells = np.zeros((len(rows), width))
+    for at, row in enumerate(rows):
+        cells[at, list(row)] = list(row.values())
+    first = 0 if any(0 in row for row in rows) else 1  # scikit-learn counts from 0.
+    columns = [Column(number, "", each) for number, each in enumerate(cells.T[first:], 1)]
+    label = Column(len(columns) + 1, "", [row[0] for row in lines.values()], is_label=True)
+    return grid.table([*columns, label], [])
+
+
+def _pair(grid: Grid, row: int, word: str) -> tuple[int, float]:
+    index, _, value = word.partition(":")
+    try:
+        if index.isdigit():
+            return int(index), float(value)
+    except ValueError:
+        pass
+    raise InputError(f"{grid.locate(row)}: {quote(word)} is not LIBSVM's index:value.")

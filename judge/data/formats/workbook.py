@@ -1,0 +1,82 @@
+"""Workbooks: xlsx, xls and ods."""
+
+import io
+import pickle
+import subprocess
+import sys
+import zipfile
+from typing import NamedTuple
+
+from judge.data.cells import quote, quote_all, text_of
+from judge.data.formats import workbook_process
+from judge.data.limits import check_bytes
+from judge.data.options import Selector
+from judge.data.table import Grid, filled
+from judge.support.errors import InputError
+from judge.support.options import option
+
+MAX_WORKBOOK_BYTES = 96 << 20
+_ROWS_OF_A_TABLE = 3
+
+
+class Sheet(NamedTuple):
+    name: str
+    is_visible: bool
+    rows_above: int
+    rows: list[list[object]]
+
+    def holds_table(self) -> bool:
+        wide = (len(row) - row.count("") > 1 for row in self.rows)
+        return self.is_visible and sum(wide) >= _ROWS_OF_A_TABLE
+
+
+def read_workbook(source: str, data: bytes, wanted: Selector | None) -> Grid:
+    sheets = _sheets(source, data)
+    sheet = _choose(source, sheets, wanted)
+    name = source if len(sheets) == 1 else f"{source}, sheet {quote(sheet.name)}"
+    rows = {
+        number: texts
+        for number, row in enumerate(sheet.rows, sheet.rows_above + 1)
+        if filled(texts := [text_of(value) for value in row])
+    }
+    return Grid(name, list(rows.values()), list(rows), unit="row")
+
+
+def _sheets(source: str, data: bytes) -> list[Sheet]:
+    try:
+        size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):  # An xls workbook is no zip.
+        size = len(data)
+    check_bytes(f"The workbook {source}, unpacked,", size, MAX_WORKBOOK_BYTES)
+    program = [sys.executable, workbook_process.__file__]
+    done = subprocess.run(program, input=data, capture_output=True)
+    if done.returncode not in (0, workbook_process.UNREADABLE):
+        raise InputError(
+            f"{source} has more than the limit of {workbook_process.MAX_CELLS:,} cells for a "
+            "workbook. Delete any stray cell far from the table, or save the table as CSV."
+        )
+    if done.returncode or not (sheets := pickle.loads(done.stdout)):
+        raise InputError(
+            f"{source} is no readable workbook. If it is a zip, unpack it. If it has a password, "
+            "save it without one."
+        )
+    return [Sheet(*sheet) for sheet in sheets]
+
+
+def _choose(source: str, sheets: list[Sheet], wanted: Selector | None) -> Sheet:
+    if wanted is not None:
+        choices = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+        choices |= {sheet.name.casefold(): sheet for sheet in sheets}
+        if str(wanted).casefold() not in choices:
+            raise InputError(
+                f"{option('sheet')}: {source} has no sheet {quote(str(wanted))}, "
+                f"only {quote_all([sheet.name for sheet in sheets])}."
+            )
+        return choices[str(wanted).casefold()]
+    tables = [sheet for sheet in sheets if sheet.holds_table()]
+    if len(tables) > 1:
+        raise InputError(
+            f"{source} has tables on the sheets {quote_all([sheet.name for sheet in tables])}. "
+            f"Choose one with {option('sheet')}."
+        )
+    return (tables or [sheet for sheet in sheets if sheet.is_visible] or sheets)[0]

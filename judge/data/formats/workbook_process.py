@@ -1,0 +1,42 @@
+"""A program that turns the workbook on its standard input into pickled sheets.
+
+calamine allocates a sheet's whole rectangle at once, and aborts its process if that fails. So it
+runs apart from the judge, with little memory.
+"""
+
+import contextlib
+import io
+import pickle
+import sys
+
+MEMORY_BYTES = 280 << 20
+MAX_CELLS = 2_000_000
+UNREADABLE = 65
+"""The exit status for a file that is no workbook. Any other failure is for want of memory."""
+
+
+def main() -> None:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    with contextlib.suppress(ImportError, ValueError):  # Windows and macOS set no such limit.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+    sheets, cells = [], 0
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        for about in book.sheets_metadata:
+            sheet = book.get_sheet_by_name(about.name)
+            if (cells := cells + sheet.height * sheet.width) > MAX_CELLS:
+                raise MemoryError
+            is_visible = about.visible == SheetVisibleEnum.Visible
+            sheets.append((about.name, is_visible, (sheet.start or (0, 0))[0], sheet.to_python()))
+    except CalamineError:
+        sys.exit(UNREADABLE)
+    pickler = pickle.Pickler(sys.stdout.buffer)
+    pickler.fast = True  # Keeps no record of the objects written.
+    pickler.dump(sheets)
+
+
+if __name__ == "__main__":
+    main()
