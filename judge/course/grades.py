@@ -4,6 +4,12 @@ from dataclasses import dataclass, field
 
 from judge.verdicts import Verdict
 
+RESERVED_NAMES = (
+    *("student", "points", "max_points", "verdict"),
+    *("file", "late", "reason", "notes", "id"),
+)
+"""Columns that `grades.csv` always has. Each test has one too, so none may be called this."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -12,13 +18,25 @@ class Outcome:
     verdict: Verdict | None
     """None if the test was not run."""
     precision: float | None = None
+    """The mean over the run's repeats."""
     mistake: str | None = None
-    """The id of the mistake that the check diagnosed."""
+    """The id of the mistake that was diagnosed."""
     summary: str = ""
     """What went wrong, in a line."""
     details: str = ""
     output: str = ""
     """The first screenful that the submission printed."""
+    file: str = ""
+    """The student's file that it was run on."""
+    only_mistake: bool = False
+    """With that one thing set right or set aside, the answer passes."""
+    folds: tuple[float, ...] = ()
+    """The precision of every fold of every repeat."""
+    near_miss: str = ""
+    """For the teacher alone: why this failure is probably a right answer."""
+
+
+NOT_RUN = Outcome(None)
 
 
 @dataclass(frozen=True)
@@ -36,16 +54,35 @@ class Heading:
 class Score:
     test: Heading
     points: float | None
-    """None if the judge failed."""
+    """None while it is open: the judge failed, or this test or one that it needs is yet to run."""
     outcome: Outcome
     waits_for: tuple[str, ...] = ()
-    """The tests that must pass before this one earns its points, and did not."""
+    """The tests that must pass before this one earns its points, and have not."""
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome.verdict == Verdict.OK and not self.waits_for
 
 
 @dataclass(frozen=True)
 class Override:
     points: float
     reason: str
+    relative: bool = False
+    """The points are added to what was earned, so the grade follows regrades."""
+    out_of: float | None = None
+    """The assignment's total when the grade was set. None for a relative override."""
+
+    def fits(self, max_points: float) -> bool:
+        """10 of 10 must not become 10 of 20 when a test is added."""
+        return self.out_of in (None, max_points)
+
+    @property
+    def text(self) -> str:
+        """As it is typed in `overrides.csv`."""
+        if self.relative:
+            return f"{'-' if self.points < 0 else '+'}{number(abs(self.points))}"
+        return number(self.points) + ("" if self.out_of is None else f" of {number(self.out_of)}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,11 +91,20 @@ class Grade:
     """Unique in the class, and safe as a file name."""
     student: str
     platform_id: str | None = None
+    group: str | None = None
     verdict: Verdict
     scores: tuple[Score, ...]
     file: str | None = None
+    """The file that counts, or one for each part."""
     sha256: str | None = None
+    attempt: int = 1
+    """Which attempt counts, from 1. 0 if nothing was handed in."""
+    attempts: int = 1
+    handed_in: str = ""
+    """When, with the offset, where that is known."""
     late: bool = False
+    days_late: int = 0
+    penalty_percent: float = 0
     problem: str | None = None
     """Why there was nothing to run."""
     notes: tuple[str, ...] = ()
@@ -67,19 +113,37 @@ class Grade:
     override: Override | None = None
 
     @property
-    def earned(self) -> float | None:
+    def before_penalty(self) -> float | None:
         """By the tests alone. None if the judge failed: that must never read as a zero."""
         if self.verdict == Verdict.IE:
             return None
         return round(sum(score.points or 0 for score in self.scores), 6)
 
     @property
+    def earned(self) -> float | None:
+        return self.before_penalty and less_percent(self.before_penalty, self.penalty_percent)
+
+    @property
     def points(self) -> float | None:
-        return self.override.points if self.override else self.earned
+        """None if the judge failed, or if the total has changed under an override."""
+        override, earned = self.override, self.earned
+        if override is None:
+            return earned
+        if override.relative:
+            return None if earned is None else max(0.0, round(earned + override.points, 6))
+        return override.points if override.fits(self.max_points) else None
 
     @property
     def max_points(self) -> float:
         return round(sum(score.test.max_points for score in self.scores), 6)
+
+    @property
+    def open_scores(self) -> list[Score]:
+        return [score for score in self.scores if score.points is None]
+
+    @property
+    def near_misses(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (s.outcome.near_miss for s in self.scores))))
 
     @property
     def first_fault(self) -> Score | None:
@@ -93,7 +157,19 @@ class Grade:
         fault = self.first_fault
         found = f"{fault.test.name}: {fault.outcome.summary}" if fault else "Passed every test."
         cause = self.problem or found
+        if self.penalty_percent:
+            cause = f"Less {number(self.penalty_percent)}% for lateness. {cause}"
         return f"Overridden: {self.override.reason} ({cause})" if self.override else cause
+
+
+@dataclass(frozen=True)
+class SameCode:
+    """Hand-ins that are the same apart from comments, layout and names. A fact, and no charge."""
+
+    keys: tuple[str, ...]
+    """Their students'."""
+    original: str = ""
+    """The shipped or reference answer that they are the same as, if any."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,14 +177,21 @@ class Results:
     title: str
     tests: tuple[Heading, ...]
     grades: tuple[Grade, ...]
-    leaderboard: str | None = None
+    leaderboard: str | tuple[str, ...] | None = None
     confinement: str
     fingerprints: dict[str, str] = field(default_factory=dict)
     """Of the assignment, its data and the judge, to tell later which of them changed."""
+    same_code: tuple[SameCode, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """What the teacher should know of the hand-ins as a whole."""
 
     @property
     def max_points(self) -> float:
         return round(sum(test.max_points for test in self.tests), 6)
+
+
+def less_percent(points: float, percent: float) -> float:
+    return round(points * (100 - percent) / 100, 6)
 
 
 def number(points: float | None) -> str:

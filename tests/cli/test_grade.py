@@ -71,7 +71,7 @@ def test_the_example_class_with_the_default_assignment(tmp_path):
     assert "only no-code.txt" in table["no-code"]["reason"]
     feedback = (tmp_path / "out" / "feedback" / "divides-by-empty-group.txt").read_text()
     assert "p = group.count(1) / len(group)" in feedback and "calc_score([[" in feedback
-    assert "Ranking" not in (tmp_path / "out" / "report.html").read_text()
+    assert not (tmp_path / "out" / "standings.html").exists()
 
 
 def test_a_hidden_test_is_shown_to_the_teacher_alone(tmp_path):
@@ -95,16 +95,16 @@ def test_names_and_errors_stay_text(tmp_path):
     raises = f"def calc_score(groups):\n    raise ValueError({browser.INJECTION!r} + '\\x1b[2J')"
     students = {f"{name}.py": raises, "=1+1.py": RIGHT, "w" * 120 + ".py": ZERO}
     students["copier.py"] = (SUBMISSIONS / "info_gain.py").read_text()
-    out = set_up(tmp_path, students, top='leaderboard = "Run"')
-    assert "copier: Looks like a copy" in judge(*GRADE).stdout
-    assert "copy" not in (out / "feedback" / "copier.txt").read_text()
+    out = set_up(tmp_path, students)
+    assert "The same code as the judge's submissions/info_gain.py" in judge(*GRADE).stdout
+    assert "same" not in (out / "feedback" / "copier.txt").read_text()
     assert {name, "'=1+1"} < set(points(out))
     assert not any("\x1b" in path.read_text() for path in (out / "feedback").iterdir())
 
     for width in (360, 1200):
         page = browser.load(out / "report.html", width)
         assert not page.injected and not page.overflows
-        for shown in (name, browser.INJECTION, "1 student: runtime error: ValueError", "Ranking"):
+        for shown in (name, browser.INJECTION, "1 student: runtime error: ValueError"):
             assert shown in page.text
 
 
@@ -141,7 +141,7 @@ def test_a_change_to_the_judges_code_regrades_though_its_version_stays(tmp_path)
     set_up(tmp_path, {"a.py": REVERSED}, CHECK)
     env = os.environ | {"PYTHONPATH": str(copy.parent)}
     judge(*GRADE, env=env)
-    edit(copy / "course" / "grading" / "examine.py", "mistake=result.mistake", "mistake=None")
+    edit(copy / "course" / "grading" / "testing.py", "mistake=result.mistake", "mistake=None")
     assert "a: 2 -> 0, the judge changed" in judge(*GRADE, env=env).stdout
 
 
@@ -187,13 +187,17 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     command = ("grade", "hw", "submissions.zip", "--out", "out")
     printed = judge(*command, "--gradebook", "book.csv").stdout
     filled = rows(out / "gradebook-filled.csv", "ID")
-    assert [filled[str(n)]["Gain (7)"] for n in names] == ["8", "3", "6", ""]
-    assert "Not matched: gonestudent" in printed and "nothing: Four, Student" in printed
-    row = rows(out / "grades.csv")["onestudent"]
+    assert {n: row["Gain (7)"] for n, row in filled.items() if n} == {
+        "11": "8",
+        "12": "3",
+        "13": "6",
+    }
+    assert "Not matched: gonestudent" in printed and "imported for: Four, Student" in printed
+    row = rows(out / "grades.csv")["One, Student"]
     assert (row["file"], row["late"]) == ("hw-1.py", "late")
 
     appeal = (*command, "--gradebook", "book.csv", "--student")
-    assert "twostudent\n3 of 8 points" in judge(*appeal, "Two, Student").stdout
+    assert "Two, Student\n3 of 8 points" in judge(*appeal, "Two, Student").stdout
     assert "Four, Student handed in nothing" in judge(*appeal, "Student Four").stderr
     assert "gradebook, pass that too" in judge(*command).stderr  # Only it has "Student Two".
 

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -24,11 +25,13 @@ def test_the_handout_states_the_contract_and_the_starter_runs(folder):
         "may be empty",
         "Larger is better",
         "library and numpy",
+        "pip install",
+        "C++14",
     ):
         assert clause in handout
     # By hand: H(2/5) − 3/5 × H(1/3) = 0.97095 − 0.55098.
     printed = run(sys.executable, folder / "student" / "starter.py").stdout
-    assert "[[1, 1], [1, -1, -1]]: expected 0.42, yours 0.0000" in printed
+    assert "of [[1, 1], [1, -1, -1]]: expected 0.42, yours 0.0000" in printed
 
     again = judge("new", folder)
     assert again.returncode == 2 and "--update" in again.stderr
@@ -46,7 +49,7 @@ def test_a_student_needs_only_their_folder_and_no_confinement(folder, tmp_path):
     solved = judge("grade", ".", ".", cwd=home)
     assert solved.returncode == 0 and "10 of 10 points" in solved.stdout
 
-    write(home, {"starter.py": "import click\n" + RIGHT})
+    write(home, {"starter.py": "import click\n" + RIGHT.replace("0.0", "click.echo and 0.0")})
     assert "importing click is not allowed" in judge("grade", ".", "starter.py", cwd=home).stdout
 
 
@@ -81,3 +84,43 @@ def test_an_update_follows_the_assignment_and_hands_out_nothing_secret(folder):
     write(student, {"notes/answer.py": (folder / "solution.py").read_text()})
     leaky = judge("new", folder, "--update")
     assert leaky.returncode == 2 and "would give solution.py away" in leaky.stderr
+
+
+def test_the_starter_and_the_title_follow_the_assignment(folder):
+    path, student = folder / "assignment.toml", folder / "student"
+    for title, classes, labels in (("Three", 3, "0 to K-1"), ("Two", 2, "A label is -1 or 1.")):
+        text = re.sub('title = ".*?"', f'title = "{title}"', path.read_text(), count=1)
+        path.write_text(
+            re.sub(r"(classes = .\n)?points = 8", f"classes = {classes}\npoints = 8", text)
+        )
+        assert judge("new", folder, "--update").returncode == 0
+        assert labels in (student / "starter.py").read_text()
+        assert (student / "handout.md").read_text().startswith(f"# {title}\n")
+
+
+def test_practice_says_what_it_cannot_run(folder):
+    edit(folder / "assignment.toml", 'criterion = "info_gain"', 'criterion = "solution.py"')
+    judge("new", folder, "--update")
+    printed = judge("grade", ".", "starter.py", cwd=folder / "student").stdout
+    assert "0 of 10 points so far. These are decided only at grading: Formula, Heart." in printed
+    assert "2 of 2" not in printed
+
+
+def test_several_criteria_make_a_function_each(tmp_path):
+    names = ["entropy", "gini_impurity", "info_gain", "gain_ratio", "gini", "misclassification"]
+    judge("new", tmp_path, *(f"--criterion={name}" for name in names))
+    assert "earns full marks" in judge("new", tmp_path, "--update").stdout
+    starter = tmp_path / "student" / "starter.py"
+    assert re.findall(r"def (\w+)", starter.read_text()) == names
+    # By hand: 1 − (3/4)² − (1/4)² = 0.375.
+    assert "gini_impurity of [1, 1, 1, -1]: expected 0.375" in run(sys.executable, starter).stdout
+    assert "0 of 60 points" in judge("grade", starter.parent, starter).stdout
+    assert "did you mean 'gini'?" in judge("new", tmp_path / "x", "--criterion", "ginni").stderr
+
+
+def test_two_criteria_for_one_function_are_refused_with_no_solution_too(folder):
+    path = folder / "assignment.toml"
+    edit(path, 'solution = "solution.py"', "")
+    edit(path, 'dataset = "heart"', 'criterion = "own.py"')
+    write(folder, {"own.py": (EXAMPLES / "gini-instead.py").read_text()})
+    assert "no answer can pass both" in judge("new", folder, "--update").stderr

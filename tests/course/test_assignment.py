@@ -9,7 +9,7 @@ from tests.course.kit import CHECK, FIXTURES, HIDDEN, RUN, assignment, edit, tab
 def test_a_file_of_format_1_opens_whole():
     read = read_assignment(FIXTURES / "assignment-1.toml")
     formula, values, heart, cars = read.tests
-    assert (read.title, read.max_points, read.leaderboard) == ("Gini", 20.5, "Cars")
+    assert (read.title, read.max_points, read.leaderboard) == ("Gini", 20.5, ("Cars",))
     assert (read.limits.cpu_seconds, read.limits.memory_mib) == (90, 512)
     assert read.limits.imports == ("numpy",)
     assert formula.partial == {"reversed_sign": 2, "unweighted": 1.5}
@@ -42,7 +42,7 @@ def test_a_file_of_format_1_opens_whole():
         ("points = 2", "points = nan", "points must be a number from 0"),
         ("points = 2", "", "it needs a line such as: points = 5"),
         ("folds = 2", 'hidden = "false"', "hidden must be true or false"),
-        ("folds = 2", "folds = 7", "7 folds would leave one empty"),
+        ("folds = 2", "folds = 7", "leave one empty"),
         ("folds = 2", "folds = 1", "test 'Run': folds must be a whole number from 2"),
         ("folds = 2", "folds = 2\nlabel = 'kind'", "kind"),
         ("folds = 2", "folds = 2\nneeds = 'formula'", "did you mean 'Formula'?"),
@@ -56,8 +56,25 @@ def test_a_file_of_format_1_opens_whole():
         ("format = 1", "format = 2\nnovelty = 1", "needs a later split-judge"),
         ("format = 1", "format = 1\nleaderboard = 'Formula'", "leaderboard"),
         ("format = 1", "format = 1\nimports = ['scikit-learn']", "as they are imported"),
+        ("format = 1", "format = 1\ndue = 2027-03-01", "needs the name of its timezone"),
+        ("format = 1", "format = 1\ndue = 2027-03-01 23:59", 'in quotes, as in due = "2027'),
+        ("format = 1", "format = 1\ndue = '3/1/2027'\ntimezone = 'UTC'", "is no time"),
+        ("format = 1", "format = 1\ndue = 2027-03-01\ntimezone = 'CST'", "name a place"),
+        ("format = 1", "format = 1\ntimezone = 'Asia/Shangai'", "mean 'Asia/Shanghai'?"),
+        ("format = 1", "format = 1\ndue = '2027-03-14 02:30'\ntimezone = 'US/Eastern'", "clocks"),
+        ("format = 1", "format = 1\nlate = { percent = 10 }", "mean 'percent_per_day'?"),
+        ("format = 1", "format = 1\nlate = { days = 3 }", "write it as: late = {"),
+        ("format = 1", "format = 1\ndays = 3", "days belongs inside late"),
+        ("format = 1", "format = 1\ncounts = 'first'", 'must be "last" or "best"'),
+        ("format = 1", "format = 1\nattempts = 0", "attempts must be a whole number from 1"),
+        ("format = 1", "format = 1\n" + "a." * 20_000 + "a = 1", "line 2 has too many dots"),
+        ("folds = 2", "function = 'f(x)'", "name alone"),
+        ("folds = 2", "folds = 2\nmin_precision = 70\nexact_precision = 60", "no answer can"),
+        ('dataset = "small.csv"\nfolds = 2', 'criterion = "gini"', "no answer can pass both"),
+        ('"info_gain"', '"entropy"\nfunction = "calc_score"', "to be two things"),
         ("format = 1", "format = 1\ntime_limit = 0", "time_limit must be a positive"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_mistake_is_named(tmp_path, old, new, said):
     edit(assignment(tmp_path) / "assignment.toml", old, new)

@@ -1,37 +1,35 @@
 """The parts of grading that need no submission to run. tests/cli/test_grade.py has the whole."""
 
 import random
-import re
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from judge.course.assignment import read_assignment
 from judge.course.grades import Outcome, Override
-from judge.course.gradescope.results import Settings, graded
-from judge.course.grading import batch
-from judge.course.grading.fingerprints import Fingerprints
-from judge.course.grading.moves import find_moves
-from judge.course.grading.overrides import Roster, read_overrides
-from judge.course.grading.plagiarism import copy_flags
-from judge.course.grading.scoring import make_grade
+from judge.course.grading import marking
+from judge.course.grading.batch import Batch
+from judge.course.grading.changes import find_changes
+from judge.course.grading.overrides import override_records, read_overrides
+from judge.course.grading.scoring import JudgedAttempt, make_grade
 from judge.course.grading.store import FILE_NAME, open_store
-from judge.course.handins import Student, Work, collect
+from judge.course.handins import Student, open_download
 from judge.course.report.feedback import comment_text, feedback_text, full_text
 from judge.course.report.results_json import read_results, results_text
 from judge.course.report.summary import histogram
-from judge.submission.source import Submission, read_submission
 from judge.support.errors import InputError
 from judge.verdicts import Verdict
-from tests.course.kit import CHECK, EXAMPLES, FIXTURES, HIDDEN, RUN, assignment, write
-from tests.support import SUBMISSIONS
+from tests.course.kit import CHECK, FIXTURES, HIDDEN, RIGHT, RUN, assignment, write
 
-OK, TLE = Outcome(Verdict.OK), Outcome(Verdict.TLE)
+OK, WA, TLE = Outcome(Verdict.OK), Outcome(Verdict.WA), Outcome(Verdict.TLE)
 STUDENT = Student(key="s", name="s")
 
 
 def grade_of(folder, tests, outcomes, top=""):
-    return make_grade(read_assignment(assignment(folder, tests, top)), STUDENT, Work(), outcomes)
+    read = read_assignment(assignment(folder, tests, top))
+    return make_grade(read, STUDENT, [JudgedAttempt(outcomes=outcomes)])
 
 
 @pytest.mark.parametrize(
@@ -58,9 +56,20 @@ def test_a_run_waits_for_the_check_unless_told_not_to(tmp_path, needs, points):
 
 def test_an_unreadable_file_is_no_zero(tmp_path):
     read = read_assignment(assignment(tmp_path))
-    grade = make_grade(read, STUDENT, Work(reason="Disk error.", read_failed=True), {})
+    grade = make_grade(read, STUDENT, [JudgedAttempt(problem="Disk error.", read_failed=True)])
     assert [grade.points, *(score.points for score in grade.scores)] == [None] * 3
-    assert graded(read, grade, Settings("visible", False))["extra_data"] == {"verdict": "IE"}
+
+
+@pytest.mark.parametrize(("only", "points"), [(True, 2), (False, 0)])
+def test_partial_credit_is_for_an_only_mistake(tmp_path, only, points):
+    reversed_sign = Outcome(Verdict.WA, mistake="reversed_sign", only_mistake=only)
+    assert grade_of(tmp_path, CHECK, {"Formula": reversed_sign}).points == points
+
+
+def test_a_test_that_earns_nothing_is_never_called_ok(tmp_path):
+    outcomes = {"Formula": WA, "Run": Outcome(Verdict.OK, 99.0), "Unseen": OK}
+    text = feedback_text("Gain", grade_of(tmp_path, CHECK + RUN + HIDDEN, outcomes))
+    assert "Unseen (hidden): 0 of 5 points, needs a pass in Formula" in text and "OK" not in text
 
 
 @pytest.mark.parametrize("opt_in", ["", "show_precision = true"])
@@ -68,43 +77,62 @@ def test_nothing_of_a_hidden_outcome_reaches_the_student(tmp_path, opt_in):
     secret = Outcome(Verdict.OK, 43.21, "SECRET", "SECRET", "SECRET", "SECRET")
     grade = grade_of(tmp_path, HIDDEN + "min_precision = 56.78\n" + opt_in, {"Unseen": secret})
     grade = replace(grade, flags=("SECRET",))
-    online = graded(read_assignment(tmp_path), grade, Settings("visible", False))
-    for text in (feedback_text("Gain", grade), comment_text(grade), str(online)):
+    for text in (feedback_text("Gain", grade), comment_text(grade)):
         assert "Unseen (hidden): 0 of 5 points, WA" in text
         assert "SECRET" not in text and "56.78" not in text
         assert ("43.21" in text) == bool(opt_in)
     assert "SECRET" in full_text("Gain", grade)
 
 
-@pytest.mark.parametrize(("second", "points", "calls"), [(OK, 8, 2), (TLE, 0, 2), (None, None, 4)])
-def test_a_doubtful_verdict_is_tried_again_after_the_rest(
-    tmp_path, monkeypatch, second, points, calls
-):
+def batch_with(folder, monkeypatch, tests, answer):
+    """Judge a.py and b.py twice, with `answer` in place of running a test."""
+    monkeypatch.setattr(marking, "run_test", lambda runner, spec, _: answer(runner.name, spec))
+    read = read_assignment(assignment(folder, tests))
+    handins = open_download(write(folder / "class", {"a.py": RIGHT, "b.py": RIGHT})).handins
+    with open_store(folder) as store:
+        rounds = [Batch(read, store, "").judge(handins, 1, float) for _ in range(2)]
+    return [[make_grade(read, STUDENT, each).points for each in judged] for judged in rounds]
+
+
+@pytest.mark.parametrize(
+    ("faults", "points", "runs"), [(0, [8, 8], 1), (1, [8, 8], 2), (2, [None, 8], 3)]
+)
+def test_only_the_judges_own_fault_is_tried_again(tmp_path, monkeypatch, faults, points, runs):
     order = []
 
-    def examine(assignment, submission, known):
-        order.append(submission.entry)
-        if order == ["a.py"] or submission.entry == "b.py":
-            return {"Formula": TLE if submission.entry == "a.py" else OK}
-        if second is None:
+    def answer(name, spec):
+        order.append(name)
+        if name == "a.py" and order.count(name) <= faults:
             raise OSError("no more processes")
-        return {"Formula": second}
+        return OK if name == "a.py" else TLE
 
-    monkeypatch.setattr(batch, "examine", examine)
-    monkeypatch.setattr("logging.Logger.setLevel", lambda *_: None)
-    read = read_assignment(assignment(tmp_path, CHECK))
-    handins = collect(write(tmp_path / "class", {"a.py": "", "b.py": ""}))
+    assert batch_with(tmp_path, monkeypatch, CHECK, answer) == [[each, 0] for each in points]
+    assert order == ["a.py", "b.py", *["a.py"] * (runs - 1)]
+
+
+def test_hidden_tests_wait_for_everybodys_visible_ones(tmp_path, monkeypatch):
+    order = []
+
+    def answer(name, spec):
+        order.append((name, hasattr(spec, "dataset")))
+        return OK
+
+    assert batch_with(tmp_path, monkeypatch, HIDDEN + CHECK, answer)[0] == [13, 13]
+    assert order == [("a.py", False), ("b.py", False), ("a.py", True), ("b.py", True)]
+
+
+@pytest.mark.parametrize("row", ["{", "[]", '{"verdict": "?"}', b"\xff", 7, None])
+def test_what_is_damaged_in_the_store_is_worked_out_again(tmp_path, row):
     with open_store(tmp_path) as store:
-        for _ in range(2):  # Only the judge's own fault is run again the second time.
-            grades = batch.Batch(read, Fingerprints(read, ""), store).grade(handins, 1, float)
-            assert [grade.points for grade in grades] == [points, 8]
-    assert order == ["a.py", "b.py", *["a.py"] * (calls - 1)]
-
-
-def test_a_damaged_store_is_named(tmp_path):
-    (tmp_path / FILE_NAME).write_text("not a database" * 100)
-    with pytest.raises(InputError, match="damaged; delete it"), open_store(tmp_path):
-        pass
+        store.put({"key": OK})
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database, database:
+        database.execute("UPDATE records SET json = ?", [row or "{}"])
+    if row is None:
+        (tmp_path / FILE_NAME).write_text("not a database" * 100)
+    with open_store(tmp_path) as store:
+        assert store.get("key", Outcome) is None
+        store.put({"key": WA})
+        assert store.get("key", Outcome) == WA
 
 
 def test_results_of_format_1_open_whole():
@@ -126,48 +154,55 @@ def test_a_lost_grade_is_listed_before_falls_and_rises():
     before = read_results((FIXTURES / "results-1.json").read_bytes())
     absent, low, high = before.grades
     grades = replace(absent, override=None), replace(low, override=Override(3, "Appeal"))
-    assert find_moves(before, replace(before, grades=grades)) == [
+    assert find_changes(before, replace(before, grades=grades)) == [
         (high.student, 12, None, "no longer among the hand-ins"),
         (absent.student, 5, 0, "the override was removed"),
         (low.student, 2, 3, "an override was set: Appeal"),
     ]
 
 
-@pytest.mark.parametrize("cell", ["", "ten", "7/10", "75%", "9%", "-1", "75", "nan"])
-def test_an_override_that_is_no_plain_grade_is_refused(tmp_path, cell):
-    write(tmp_path, {"o.csv": f"student,points,reason\na,{cell},Appeal\n"})
-    with pytest.raises(InputError, match="row for a: points must be a number out of 10"):
-        read_overrides(tmp_path / "o.csv", 10)
+def typed(folder, cell, total=10, last=None):
+    write(folder, {"o.csv": f'student,points,reason\ns,"{cell}",Appeal\n'})
+    records = override_records(folder / "o.csv")
+    return read_overrides(records, total, lambda _: STUDENT, {"s": last} if last else {})["s"][1]
+
+
+@pytest.mark.parametrize("cell", ["", "ten", "75%", "9%", "75", "+75", "nan", "++1", "1 of"])
+def test_an_override_that_is_no_grade_is_refused(tmp_path, cell):
+    with pytest.raises(InputError, match="row for s: points must be a number out of 10"):
+        typed(tmp_path, cell)
+
+
+@pytest.mark.parametrize(
+    ("cell", "failed", "passed"),
+    [("7,5", 7.5, 7.5), ("7/8", 7, 7), ("+2", 2, 10), ("-1.5", 0, 6.5), ("Plus 1", 1, 9)],
+)
+def test_a_relative_override_follows_the_tests(tmp_path, cell, failed, passed):
+    grades = [grade_of(tmp_path, CHECK, {"Formula": outcome}) for outcome in (WA, OK)]
+    override = typed(tmp_path, cell, total=8)
+    assert [replace(grade, override=override).points for grade in grades] == [failed, passed]
+    assert typed(tmp_path, override.text, total=8) == override
+
+
+def test_a_changed_total_under_an_override_is_asked_about(tmp_path):
+    last = replace(grade_of(tmp_path, CHECK, {"Formula": WA}), override=Override(8, "Appeal"))
+    for cell in ("8", "8 of 8"):
+        with pytest.raises(InputError, match="gives 8 of 8, but the assignment now has 18 points"):
+            typed(tmp_path, cell, total=18, last=last)
+    assert typed(tmp_path, "8 of 18", total=18, last=last).points == 8
+    assert typed(tmp_path, "18", total=18, last=last).points == 18
+
+
+def test_a_plus_sign_that_a_spreadsheet_dropped_is_asked_about(tmp_path):
+    last = replace(grade_of(tmp_path, CHECK, {"Formula": OK}), override=typed(tmp_path, "+2"))
+    with pytest.raises(InputError, match=r"it was \+2 and is now 2"):
+        typed(tmp_path, "2", total=8, last=last)
 
 
 def test_overrides_as_a_spreadsheet_saves_them(tmp_path):
     write(tmp_path, {"o.csv": "Appeals;;\r\nReason;Student;Points\r\n;;\r\nLate, ill; a ;7,5\r\n"})
-    assert read_overrides(tmp_path / "o.csv", 10) == {"a": Override(7.5, "Late, ill")}
-
-
-def test_namesakes_are_told_apart_by_id():
-    twins = [Student(key=f"canvas-{n}", name="twin", platform_id=str(n)) for n in (1, 2)]
-    roster = Roster([*twins, Student(key="007", name="007")])
-    assert roster.get("2") == roster.get("Twin (canvas-2)") == twins[1]
-    assert roster.get("7").key == "007"
-    with pytest.raises(InputError, match="give an id instead: canvas-1, canvas-2"):
-        roster.get("twin")
-
-
-@pytest.mark.parametrize(
-    "path", sorted(set(SUBMISSIONS.rglob("*.py")) - {SUBMISSIONS / "starter.py"})
-)
-def test_a_disguised_copy_of_a_shipped_submission_is_flagged(path):
-    code = re.sub(r'(?s)""".*?"""|#[^\n]*| -> float|: list\[list\[int\]\]', "", path.read_text())
-    code = "# My own work\n" + re.sub(r"\b(group|size|table|gain|counts)\b", r"my_\1", code)
-    [flag] = copy_flags(Submission("a.py", "a.py", {"a.py": code.encode()}), None)
-    assert flag.endswith(f"submissions/{path.relative_to(SUBMISSIONS).as_posix()}.")
-
-
-def test_independent_work_is_not_flagged_but_the_teachers_solution_is():
-    solution = EXAMPLES / "student-01.py"
-    paths = [*EXAMPLES.glob("*.py"), SUBMISSIONS / "starter.py"]
-    assert [path for path in paths if copy_flags(read_submission(path), solution)] == [solution]
+    found = read_overrides(override_records(tmp_path / "o.csv"), 10, lambda _: STUDENT, {})
+    assert found == {"s": (STUDENT, Override(7.5, "Late, ill", out_of=10))}
 
 
 def test_a_histogram_counts_everyone_in_a_few_bars():

@@ -7,14 +7,23 @@ from typing import Any
 
 import tomli_w
 
-from judge.course.assignment.model import Assignment, Test
+from judge.course.assignment.model import Assignment, Test, digest
 from judge.course.assignment.read import FILE_NAME
-from judge.submission.source import read_submission
+from judge.submission.work import read_work
 from judge.support.errors import InputError
 
 DATA_FOLDER = "test-data"
 
-_PUBLIC_KEYS = ("format", "title", "imports", "time_limit", "memory_limit")
+_PUBLIC_KEYS = (
+    "format",
+    "title",
+    "imports",
+    "time_limit",
+    "memory_limit",
+    "due",
+    "timezone",
+    "late",
+)
 _PRACTICE_HEADING = "# The tests that students can run. `judge new --update` rewrites this file.\n"
 
 
@@ -27,23 +36,21 @@ def whole_copy(assignment: Assignment) -> dict[str, bytes]:
 
 
 def practice_copy(assignment: Assignment) -> dict[str, bytes]:
-    """Like `whole_copy`, with nothing of the solution or of the tests that are secret."""
-    tests = [test for test in assignment.tests if not test.is_secret]
-    if not tests:
+    """Like `whole_copy`, with no solution, and of a secret test only its name and points."""
+    if all(test.is_secret for test in assignment.tests):
         return {}
     _refuse_shared_workbooks(assignment)
     files: dict[str, bytes] = {}
     document = {key: assignment.settings[key] for key in _PUBLIC_KEYS if key in assignment.settings}
-    names = [test.name for test in tests]
-    tables = [_relocated(_spelled_out(test, names), test.files, files) for test in tests]
+    tables = [_for_practice(test, files) for test in assignment.tests]
     text = tomli_w.dumps(document | {"practice": True, "test": tables})
     return {FILE_NAME: (_PRACTICE_HEADING + text).encode(), **files}
 
 
-def _spelled_out(test: Test, names: list[str]) -> dict[str, Any]:
-    """The default name and needs depend on the tests around it, some of which are left out."""
-    needs = [name for name in test.needs if name in names]
-    return {"name": test.name, **test.settings, "needs": needs}
+def _for_practice(test: Test, files: dict[str, bytes]) -> dict[str, Any]:
+    if test.is_secret:
+        return {"name": test.name, "points": test.settings["points"], "hidden": test.hidden}
+    return {"name": test.name, **_relocated(test.settings, test.files, files), "needs": test.needs}
 
 
 def _relocated(
@@ -56,9 +63,9 @@ def _relocated(
 def _add(path: Path, files: dict[str, bytes]) -> str:
     place = f"{DATA_FOLDER}/{path.name}"
     if path.is_dir():
-        submission = read_submission(path)
-        place += f"-{submission.sha256[:8]}"
-        files |= {f"{place}/{name}": code for name, code in submission.files.items()}
+        code = {"/".join(file.path): file.data for file in read_work(path).files}
+        place += f"-{digest(sorted(code.items()))[:8]}"
+        files |= {f"{place}/{name}": content for name, content in code.items()}
         return place
     content = path.read_bytes()
     if files.get(place, content) != content:  # Two folders hold files of this name.

@@ -1,14 +1,17 @@
 """An assignment. What each test runs is kept apart from what it is worth."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from judge.course.assignment.deadline import Deadline
 from judge.data.dataset import Dataset
 from judge.harness.plan import Plan
 from judge.runner.limits import Limits
-from judge.submission.source import Submission
+from judge.submission.source import Function, Submission
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,29 @@ class CheckSpec:
     classes: int
     groups: int
 
+    @cached_property
+    def digest(self) -> str:
+        criterion = self.criterion if isinstance(self.criterion, str) else self.criterion.sha256
+        return digest(criterion, self.values, self.classes, self.groups)
+
 
 @dataclass(frozen=True)
 class RunSpec:
     dataset: Dataset
     plan: Plan
+    repeats: int = 1
+    """How many seeds, counting up from the plan's."""
+
+    @cached_property
+    def data_digest(self) -> str:
+        """Of the table as it was read, so that saving the file again changes nothing."""
+        data = self.dataset
+        arrays = [hashlib.sha256(array.tobytes()).digest() for array in (data.cells, data.labels)]
+        return digest(data.name, data.attributes, data.classes, data.test_rows, arrays)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.data_digest, self.plan, self.repeats)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,16 +52,18 @@ class Test:
     __test__ = False  # Not one of pytest's.
 
     name: str
-    spec: CheckSpec | RunSpec
+    spec: CheckSpec | RunSpec | None
+    """None in the students' copy, for a test that runs only at grading."""
+    function: Function
     points: float
     hidden: bool
     partial: Mapping[str, float]
-    """The points that each diagnosed mistake earns."""
+    """The points that each mistake earns, when it is the answer's only one."""
     needs: tuple[str, ...]
     """The tests that must pass before this one earns anything. They need none themselves."""
-    min_precision: float | None
-    exact_precision: float | None
-    shows_precision: bool
+    min_precision: float | None = None
+    exact_precision: float | None = None
+    shows_precision: bool = True
     settings: Mapping[str, Any]
     """Its table as the teacher wrote it."""
     files: Mapping[str, Path]
@@ -58,8 +81,13 @@ class Assignment:
     title: str
     tests: tuple[Test, ...]
     limits: Limits
-    leaderboard: str | None
-    """The test whose precision ranks the class, if the teacher wants a ranking."""
+    deadline: Deadline
+    counts: Literal["last", "best"]
+    """Which of a student's attempts counts."""
+    attempts: int | None
+    """How many each student has. None for any number."""
+    leaderboard: tuple[str, ...]
+    """The runs whose mean precision ranks the class, if the teacher wants a ranking."""
     practice: bool
     """It is the students' copy, with which they judge their own work."""
     settings: Mapping[str, Any]
@@ -74,7 +102,26 @@ class Assignment:
     def max_points(self) -> float:
         return round(sum(test.points for test in self.tests), 6)
 
-    @property
+    @cached_property
+    def visible(self) -> "Assignment":
+        """Without the hidden tests. Whatever a student can steer is decided by this alone."""
+        return replace(self, tests=tuple(test for test in self.tests if not test.hidden))
+
+    @cached_property
+    def parts(self) -> dict[Function, tuple[Test, ...]]:
+        """Each function that students write, with its tests."""
+        tests = [test for test in self.tests if test.spec]
+        functions = dict.fromkeys(test.function for test in tests)
+        return {each: tuple(test for test in tests if test.function == each) for each in functions}
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with whatever can move a mark, apart from the datasets."""
+        checks = [test.spec.digest for test in self.tests if isinstance(test.spec, CheckSpec)]
+        tables = [sorted(test.settings.items()) for test in self.tests]
+        return digest(tables, checks, self.limits, self.deadline, self.counts, self.attempts)
+
+    @cached_property
     def handed_out(self) -> list[bytes]:
         return [self.files["starter"].read_bytes()] if "starter" in self.files else []
 
@@ -84,6 +131,10 @@ class Assignment:
         public = _files_of(test for test in self.tests if not test.is_secret)
         solution = [self.files["solution"]] if "solution" in self.files else []
         return [self.path, *solution, *sorted(_files_of(self.tests) - public)]
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
 def _files_of(tests: Iterable[Test]) -> set[Path]:

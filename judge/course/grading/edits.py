@@ -4,17 +4,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from judge.course.grading.overrides import COLUMNS
-from judge.course.report.table import Table
+from judge.course.report.table import Rows
 from judge.data.spreadsheet import csv_bytes, parse_number, read_csv
 from judge.support.errors import InputError
-
-_EDITS_LISTED = 10
+from judge.support.terminal import plain
+from judge.support.text import listed
 
 _Row = dict[str, str]
 
 
 def refuse_to_lose_edits(
-    path: Path, written: Sequence[Table], overridden: Mapping[str, float], overrides_path: Path
+    path: Path,
+    written: Sequence[Rows],
+    overridden: Mapping[str, float | None],
+    overrides_path: Path,
 ) -> None:
     """The file must say what one of the `written` tables says, however it was sorted or saved.
 
@@ -32,16 +35,15 @@ def refuse_to_lose_edits(
             f"{path} was not written by this grading; move it, or choose another --out"
         )
     if edits:
-        more = [f"and {len(edits) - _EDITS_LISTED} more"] * (len(edits) > _EDITS_LISTED)
-        listed = "".join(f"\n  {edit}" for edit in edits[:_EDITS_LISTED] + more)
+        lines = listed(edits, most=10, separator="\n  ")
         raise InputError(
-            f"{path} has been edited, and grading would write over that:{listed}\n"
+            f"{path} has been edited, and grading would write over that:\n  {lines}\n"
             f"Put each changed grade in {overrides_path} ({', '.join(COLUMNS)}), which every "
             "regrade keeps, and run this again. For any other edit, rename or delete grades.csv."
         )
 
 
-def _edits(table: Table, found: Table, overridden: Mapping[str, float]) -> list[str]:
+def _edits(table: Rows, found: Rows, overridden: Mapping[str, float | None]) -> list[str]:
     ours = {row["id"]: row for row in _rows(table)}
     keys_as_saved = {_value(key): key for key in ours}
     edits = []
@@ -61,7 +63,7 @@ def _edits(table: Table, found: Table, overridden: Mapping[str, float]) -> list[
     return edits + [f"{row['student']}: the row was removed" for row in ours.values()]
 
 
-def _rows(table: Table) -> list[_Row]:
+def _rows(table: Rows) -> list[_Row]:
     """Cells by their headings. One with no heading, such as a note in the margin, by its place."""
     header = dict(enumerate(table[0])) if table else {}
     return [
@@ -73,4 +75,4 @@ def _rows(table: Table) -> list[_Row]:
 def _value(cell: str) -> float | str:
     """A spreadsheet saves 72.10 as 72.1, or as 72,1."""
     number = parse_number(cell)
-    return " ".join(cell.split()) if number is None else number
+    return " ".join(plain(cell).split()) if number is None else number

@@ -1,41 +1,45 @@
-"""Digests of everything that an outcome depends on, to tell what must be run again."""
+"""Digests of the judge and its machine, to tell when stored outcomes no longer hold."""
 
 import hashlib
 import os
 import shutil
 import sys
+from functools import cache
 from importlib.machinery import PathFinder
 
-from judge.course.assignment import Assignment, CheckSpec, RunSpec
+from judge.course.assignment import Assignment, RunSpec
+from judge.course.assignment.model import digest
 from judge.runner.process import package_folders
-from judge.submission.source import Submission
 from judge.support.bundled import PACKAGE, SUBMISSIONS
 
 _CODE_SUFFIXES = (".py", ".cpp", ".h")
 
 
-class Fingerprints:
-    def __init__(self, assignment: Assignment, guards: str) -> None:
-        packages = [_stamp(package_file(name)) for name in assignment.limits.imports or ()]
-        judge = _digest(_judge_code(), sys.version, packages, guards)
-        self._compiler = _stamp(shutil.which("g++"))
-        specs = {test.name: _spec(test.spec) for test in assignment.tests}
-        self._tests = {name: (judge, assignment.limits, spec) for name, spec in specs.items()}
+def fingerprints(assignment: Assignment, confinement: str) -> dict[str, str]:
+    """By what a teacher would call them. Only the judge's differs between machines."""
+    packages = [_stamp(package_file(name)) for name in assignment.limits.imports or ()]
+    runs = {test.name: test.spec for test in assignment.tests if isinstance(test.spec, RunSpec)}
+    return {
+        "assignment": assignment.digest,
+        **{f"data of {name}": spec.data_digest for name, spec in runs.items()},
+        "judge": digest(code_digest(), sys.version, packages, confinement),
+    }
 
-        own_criteria = [spec for spec in specs.values() if spec[0] == "check"]
-        tables = [sorted(test.settings.items()) for test in assignment.tests]
-        self.parts = {
-            "assignment": _digest(tables, assignment.limits, own_criteria),
-            **{f"data of {name}": spec[1] for name, spec in specs.items() if spec[0] == "run"},
-            "judge": judge,
-        }
-        """By what a teacher would call them."""
 
-    def keys(self, submission: Submission) -> dict[str, str]:
-        """Under which each test's outcome is stored. Tracebacks quote names, so those count."""
-        code = submission.name, submission.entry, submission.sha256
-        compiler = self._compiler if submission.is_cpp else None
-        return {name: _digest(test, code, compiler) for name, test in self._tests.items()}
+@cache
+def code_digest() -> str:
+    """Of the judge's own code. The server's has no part in an outcome."""
+    code = hashlib.sha256()
+    for folder in (PACKAGE, SUBMISSIONS):
+        for path in sorted(folder.rglob("*")):
+            top = path.relative_to(folder).parts[0]
+            if path.suffix in _CODE_SUFFIXES and top not in ("web", "submissions"):
+                code.update(path.read_bytes() + b"\0")
+    return code.hexdigest()
+
+
+def compiler_digest() -> str:
+    return digest(_stamp(shutil.which(os.environ.get("CXX") or "g++")))
 
 
 def package_file(name: str) -> str | None:
@@ -46,33 +50,7 @@ def package_file(name: str) -> str | None:
     return spec.origin or next(iter(spec.submodule_search_locations or ()), None)
 
 
-def _spec(spec: CheckSpec | RunSpec) -> tuple[str, str, object]:
-    if isinstance(spec, CheckSpec):
-        criterion = spec.criterion if isinstance(spec.criterion, str) else spec.criterion.sha256
-        return "check", criterion, (spec.values, spec.classes, spec.groups)
-    # The table as it was read, so that saving it again changes nothing.
-    data = spec.dataset
-    arrays = [hashlib.sha256(array.tobytes()).digest() for array in (data.cells, data.labels)]
-    return (
-        "run",
-        _digest(data.name, data.attributes, data.classes, data.test_rows, arrays),
-        spec.plan,
-    )
-
-
-def _judge_code() -> str:
-    digest = hashlib.sha256()
-    for path in sorted({*PACKAGE.rglob("*"), *SUBMISSIONS.rglob("*")}):
-        if path.suffix in _CODE_SUFFIXES:
-            digest.update(path.read_bytes() + b"\0")
-    return digest.hexdigest()
-
-
 def _stamp(path: str | None) -> tuple[int, int] | None:
     """Changes when a package or a program is upgraded."""
     status = os.stat(path) if path else None  # noqa: PTH116
     return status and (status.st_size, status.st_mtime_ns)
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

@@ -1,19 +1,21 @@
 """The output folder of `judge grade`."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from judge.course.assignment.model import digest
 from judge.course.gradebook.fill import Filled
 from judge.course.grades import Results, number
+from judge.course.grading.changes import Change
 from judge.course.grading.edits import refuse_to_lose_edits
-from judge.course.grading.moves import Move
-from judge.course.grading.overrides import COLUMNS
+from judge.course.grading.overrides import overrides_csv
 from judge.course.grading.store import Store
 from judge.course.report.feedback import feedback_text
 from judge.course.report.page import grades_page
 from judge.course.report.results_json import read_results, results_text
-from judge.course.report.table import table
+from judge.course.report.table import Rows, table
 from judge.data.spreadsheet import csv_bytes
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
@@ -28,6 +30,7 @@ class OutputFolder:
         self.results = path / "results.json"
         self.report = path / "report.html"
         self.feedback = path / "feedback"
+        self.code = path / "code"
         self.overrides = path / "overrides.csv"
         self.changes = path / "changes.csv"
         self.gradebook = path / "gradebook-filled.csv"
@@ -49,9 +52,9 @@ class OutputFolder:
             raise InputError(f"{self.results} {error}; move it, or choose another --out") from None
 
     def refuse_to_lose_edits(
-        self, store: Store, last: Results | None, overridden: Mapping[str, float]
+        self, store: Store, last: Results | None, overridden: Mapping[str, float | None]
     ) -> None:
-        written = (store.get(_TABLES_KEY) or []) + ([table(last)] if last else [])
+        written = (store.get(_TABLES_KEY, list[Rows]) or []) + ([table(last)] if last else [])
         refuse_to_lose_edits(self.grades, written, overridden, self.overrides)
 
     def write(
@@ -59,27 +62,29 @@ class OutputFolder:
         store: Store,
         results: Results,
         last: Results | None,
-        moves: Sequence[Move],
+        changes: Sequence[Change],
         filled: Filled | None,
+        code_of: Callable[[str], dict[str, str]],
     ) -> None:
-        """`results.json` goes last: until it is written, a rerun finds the same moves again."""
+        """`results.json` goes last: until it is written, a rerun finds the same changes again."""
         rows = table(results)
         # Whenever the judge is killed, grades.csv is one of the tables in the store.
-        store.put({_TABLES_KEY: [rows, *(store.get(_TABLES_KEY) or [])]})
+        store.put({_TABLES_KEY: [rows, *(store.get(_TABLES_KEY, list[Rows]) or [])]})
         _update(self.grades, csv_bytes(rows))
         store.put({_TABLES_KEY: [rows]})
 
         self._write_feedback(results, last)
-        _update(self.report, grades_page(results, filled_notes(filled)).encode())
+        self._write_code(results, last, code_of)
+        _update(self.report, grades_page(results, filled_notes(filled), code_of).encode())
         if not self.overrides.exists():
-            write_atomically(self.overrides, csv_bytes([COLUMNS]))
-        if moves:
-            lines = [(m.student, number(m.before), number(m.after), m.why) for m in moves]
-            _update(self.changes, csv_bytes([Move._fields, *lines]))
+            write_atomically(self.overrides, overrides_csv())
+        if changes:
+            lines = [(m.student, number(m.before), number(m.after), m.why) for m in changes]
+            _update(self.changes, csv_bytes([Change._fields, *lines]))
         if filled:
             _update(self.gradebook, filled.data)
             self.outdated_gradebook.unlink(missing_ok=True)
-        elif moves and self.gradebook.exists():
+        elif changes and self.gradebook.exists():
             self.gradebook.replace(self.outdated_gradebook)
         _update(self.results, results_text(results).encode())
 
@@ -91,13 +96,32 @@ class OutputFolder:
         for key, grade in grades.items():
             _update(self.feedback / f"{key}.txt", feedback_text(results.title, grade).encode())
 
+    def _write_code(
+        self, results: Results, last: Results | None, code_of: Callable[[str], dict[str, str]]
+    ) -> None:
+        """A folder for each student, as MOSS and JPlag take them."""
+        for key in {grade.key for grade in (*results.grades, *(last.grades if last else ()))}:
+            folder, written = self.code / Path(key).name, set()
+            for name, text in code_of(key).items():
+                written.add(path := folder / _file_name(name))
+                _update(path, text.encode())
+            for outdated in set(folder.glob("*")) - written:
+                outdated.unlink()
+
+
+def _file_name(name: str) -> str:
+    """A student's own name for a file may be one that no disk takes. A notebook is its code."""
+    name = re.sub(r"\.ipynb$", ".ipynb.py", name, flags=re.IGNORECASE)
+    safe = re.sub(r"[^\w.-]", "_", name)[-50:].lstrip(".")
+    return safe if safe == name else f"{digest(name)[:6]}-{safe}"
+
 
 def filled_notes(filled: Filled | None) -> list[str]:
     """What the teacher must know before importing the gradebook."""
     if filled is None:
         return []
     unmatched = [f"Not matched: {student.name} ({why})." for student, why in filled.unmatched]
-    absent = [f"Handed in nothing: {name}." for name in filled.absent]
+    absent = [f"No grade is imported for: {'; '.join(filled.absent)}."] if filled.absent else []
     return unmatched + absent + filled.notes
 
 

@@ -1,95 +1,92 @@
 """The grades that a teacher sets by hand, in a file that the judge reads and never rewrites."""
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from judge.course.assignment.keys import blamed_on, unknown
-from judge.course.gradebook.fill import Gradebook
-from judge.course.grades import Override, number
-from judge.course.handins import Student
-from judge.data.spreadsheet import parse_number, read_records
+from judge.course.assignment.schema import blamed_on
+from judge.course.grades import Grade, Override, number
+from judge.course.students import Student
+from judge.data.spreadsheet import csv_bytes, parse_number, read_records
 from judge.support.errors import InputError
 
 COLUMNS = ("student", "points", "reason")
 MAX_SHARE_OF_TOTAL = 1.5
 """Leaves room for a bonus, and catches 75 typed for 7.5."""
 
+Overrides = dict[str, tuple[Student, Override]]
+"""By the student's key."""
 
-class Roster:
-    """Finds a student by what a teacher would type: a name or an id, in any letter case."""
-
-    def __init__(self, students: Sequence[Student], gradebook: Gradebook | None = None) -> None:
-        self._students, self._gradebook = students, gradebook
-        self._by_name: dict[str, list[Student]] = defaultdict(list)
-        for student in students:
-            names = (
-                student.name,
-                student.key,
-                student.platform_id,
-                f"{student.name} ({student.key})",
-            )
-            for name in {_folded(name) for name in names if name}:
-                self._by_name[name].append(student)
-
-    def get(self, name: str) -> Student | None:
-        """From the gradebook, this may be someone who handed in nothing."""
-        fits = self._by_name.get(_folded(name), [])
-        fits = [student for student in fits if student.key == name and student.name != name] or fits
-        fits = [student for student in fits if student.name == name] or fits
-        if len(fits) > 1:
-            ids = ", ".join(student.key for student in fits)
-            raise InputError(f"{len(fits)} students are called {name!r}; give an id instead: {ids}")
-        if fits:
-            return fits[0]
-        return self._gradebook.identify(name, self._students) if self._gradebook else None
-
-    def unknown(self, name: str) -> InputError:
-        error = unknown("student", name, [student.name for student in self._students])
-        hint = "" if self._gradebook else " (for a name in the gradebook, pass that too)"
-        return InputError(f"{error}{hint}")
+_SIGNS = {"+": 1, "plus": 1, "-": -1, "−": -1, "minus": -1}
+_TYPED = re.compile(r"(?P<sign>[-+−]|plus|minus)? ?(?P<points>[\d.,]+)( ?(/|of) ?(?P<of>[\d.,]+))?")
 
 
-def read_overrides(path: Path, max_points: float) -> dict[str, Override]:
-    """By the name as it was typed. A row that cannot be used is an error, never skipped."""
-    overrides = {}
-    for record in read_records(path, COLUMNS) if path.exists() else []:
-        name, cell, reason = (" ".join(record[column].split()) for column in COLUMNS)
-        with blamed_on(f"{path}, the row for {name or 'nobody'}"):
-            points = parse_number(cell)
-            if not name or name in overrides:
-                raise InputError("each row needs a student, and each student may have one row")
-            if points is None or not 0 <= points <= MAX_SHARE_OF_TOTAL * max_points:
-                raise InputError(
-                    f"points must be a number out of {number(max_points)}, not {cell!r}"
-                )
-            if not reason:
-                raise InputError("it needs a reason, which the student will see")
-            overrides[name] = Override(points, reason)
+def parse_override(text: str, reason: str, max_points: float) -> Override:
+    """Read `7.5`, `7.5 of 10`, `+2` or `-1.5`. Raises InputError."""
+    typed = _TYPED.fullmatch(" ".join(text.lower().split()))
+    points = parse_number(typed["points"]) if typed else None
+    out_of = parse_number(typed["of"]) if typed and typed["of"] else max_points
+    if not typed or points is None or out_of is None or points > MAX_SHARE_OF_TOTAL * out_of:
+        raise InputError(
+            f"points must be a number out of {number(max_points)}, or a change such as +2, "
+            f"not {text[:40]!r}"
+        )
+    if not (reason := " ".join(reason.split())):
+        raise InputError("it needs a reason, which the student will see")
+    if typed["sign"]:
+        return Override(_SIGNS[typed["sign"]] * points, reason, relative=True)
+    return Override(points, reason, out_of=out_of)
+
+
+def read_overrides(
+    records: Iterable[Mapping[str, str]],
+    max_points: float,
+    find: Callable[[str], Student],
+    last: Mapping[str, Grade],
+) -> Overrides:
+    """A row that cannot be used is an error, never skipped. `last` has the grades as they stood."""
+    overrides: Overrides = {}
+    for record in records:
+        name, text, reason = (record[column] for column in COLUMNS)
+        with blamed_on(f"the row for {name or 'nobody'}"):
+            student = find(name)
+            if student.key in overrides:
+                raise InputError(f"{student.name} has two rows")
+            override = parse_override(text, reason, max_points)
+            if parse_number(text) is not None and student.key in last:
+                override = _as_it_was_meant(override, last[student.key])
+            if not override.fits(max_points):
+                raise InputError(_total_changed(override, max_points))
+            overrides[student.key] = student, override
     return overrides
 
 
-def assign_overrides(
-    overrides: dict[str, Override],
-    handins: Sequence[Student],
-    gradebook: Gradebook | None,
-    graded_before: Sequence[Student],
-) -> dict[str, tuple[Student, Override]]:
-    """By key. Someone with no hand-in must be in the gradebook or have been graded here before."""
-    roster, earlier = Roster(handins, gradebook), Roster(graded_before)
-    assigned = {}
-    for name, override in overrides.items():
-        student = roster.get(name) or earlier.get(name)
-        if not student:
-            raise roster.unknown(name)
-        if student.key in assigned:
-            raise InputError(f"{student.name} has two rows")
-        assigned[student.key] = student, override
-    return assigned
+def override_records(source: Path | bytes) -> list[dict[str, str]]:
+    return read_records(source, COLUMNS) if isinstance(source, bytes) or source.exists() else []
 
 
-def _folded(name: str) -> str:
-    """A spreadsheet drops the zeros that a student number starts with."""
-    folded = " ".join(unicodedata.normalize("NFC", name).casefold().split())
-    return folded.lstrip("0") or folded if folded.isdecimal() else folded
+def overrides_csv(overrides: Iterable[tuple[Student, Override]] = ()) -> bytes:
+    rows = [(student.key, override.text, override.reason) for student, override in overrides]
+    return csv_bytes([COLUMNS, *rows])
+
+
+def _as_it_was_meant(override: Override, last: Grade) -> Override:
+    """A bare number does not say what it is out of, but the grading that first saw it does."""
+    before = last.override
+    if not before or override.relative or override.points != before.points:
+        return override
+    if before.relative:
+        points = number(override.points)
+        raise InputError(
+            f"it was +{points} and is now {points}, as happens when a spreadsheet saves the file. "
+            f'Write "plus {points}" to add points, or "{override.text}" to set the grade'
+        )
+    return Override(override.points, override.reason, out_of=last.max_points)
+
+
+def _total_changed(override: Override, max_points: float) -> str:
+    total = number(max_points)
+    return (
+        f"it gives {override.text}, but the assignment now has {total} points. Write the grade "
+        f'that you mean now, such as "{number(override.points)} of {total}", or a change such as +2'
+    )

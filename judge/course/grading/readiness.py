@@ -2,21 +2,23 @@
 
 import shlex
 from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import permutations
 from pathlib import Path
 
-from judge.course.assignment import Assignment
+from judge.checking.check import check
+from judge.course.assignment import Assignment, CheckSpec
 from judge.course.grades import Score, number
-from judge.course.grading.examine import Outcomes, examine
 from judge.course.grading.fingerprints import package_file
-from judge.course.grading.scoring import score_all
+from judge.course.grading.marking import judge_work
+from judge.course.grading.scoring import JudgedAttempt, score_all
 from judge.course.report.feedback import explanation
 from judge.runner.confinement import FULL, UNPRIVILEGED_USER
 from judge.runner.confinement.status import available_confinement, exposed
-from judge.submission.source import Submission, read_submission
+from judge.submission.work import Work, read_work, work_of_files
 from judge.support.errors import InputError, JudgeError
+from judge.support.options import option
 from judge.verdicts import Verdict
-
-_ANY_SUBMISSION = Submission("any", "any.py", {"any.py": b"def calc_score(groups): return 0"})
 
 
 def require_packages(assignment: Assignment) -> None:
@@ -35,7 +37,7 @@ def require_confinement(assignment: Assignment, private: Iterable[Path]) -> None
         raise InputError(
             "this machine cannot confine submissions, so they could read and change your files. "
             "Grade on Linux (`judge doctor` says what is missing) or, if you trust every one of "
-            "them, pass --allow-unconfined"
+            f"them, pass {option('allow_unconfined')}"
         )
     datasets = [path for test in assignment.tests for path in test.files.values()]
     paths = dict.fromkeys([*assignment.secrets, *datasets, *private])
@@ -50,12 +52,15 @@ def require_confinement(assignment: Assignment, private: Iterable[Path]) -> None
 
 
 def require_full_marks(
-    assignment: Assignment, run: Callable[[Submission], Outcomes] | None = None
+    assignment: Assignment, judge: Callable[[Work], JudgedAttempt] | None = None
 ) -> tuple[Score, ...]:
     """Run the reference solution. With none, still run the tests once, to hear of a bad one."""
     solution = assignment.files.get("solution")
-    submission = read_submission(solution) if solution else _ANY_SUBMISSION
-    scores = score_all(assignment, run(submission) if run else examine(assignment, submission, {}))
+    work = read_work(solution) if solution else _stand_in(assignment)
+    if work.reason:
+        raise InputError(f"the reference solution cannot be read. {work.reason}")
+    attempt = (judge or partial(judge_work, assignment))(work)
+    scores = score_all(assignment.tests, attempt.outcomes)
     for score in sorted(scores, key=lambda score: bool(score.waits_for)):
         if score.outcome.verdict == Verdict.IE:
             raise JudgeError(f"test {score.test.name!r} cannot be run: {score.outcome.summary}")
@@ -65,4 +70,22 @@ def require_full_marks(
                 f"marks: it fails test {score.test.name!r}, with {number(score.points)} of "
                 f"{number(score.test.max_points)} points.\n{explanation(score)}"
             )
+    if not solution:
+        _require_one_criterion_each(assignment)
     return scores
+
+
+def _stand_in(assignment: Assignment) -> Work:
+    code = "".join(f"def {part.names()[0]}(given): return 0\n" for part in assignment.parts)
+    return work_of_files({"any.py": code.encode()})
+
+
+def _require_one_criterion_each(assignment: Assignment) -> None:
+    """A teacher's own criterion must pass its function's other checks, or no answer can."""
+    for tests in assignment.parts.values():
+        checks = {test.name: test.spec for test in tests if isinstance(test.spec, CheckSpec)}
+        for (own, reference), (other, spec) in permutations(checks.items(), 2):
+            if not isinstance(reference.criterion, str) and not check(
+                reference.criterion, spec.criterion
+            ):
+                raise InputError(f"no answer can pass both {own!r} and {other!r}")

@@ -1,54 +1,139 @@
-"""From outcomes to points. Nothing here runs a submission, so changing the points is instant."""
+"""From outcomes to a grade. Nothing here runs a submission, so changing the points is instant."""
 
-from dataclasses import replace
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
-from judge.course.assignment import Assignment, RunSpec, Test
-from judge.course.grades import Grade, Heading, Outcome, Score
-from judge.course.grading.examine import Outcomes, examine
-from judge.course.grading.plagiarism import copy_flags
-from judge.course.handins import Student, Work
+from judge.course.assignment import Assignment, Deadline, RunSpec, Test
+from judge.course.assignment.deadline import DAY
+from judge.course.grades import NOT_RUN, Grade, Heading, Outcome, Override, Score, less_percent
+from judge.course.students import Student
 from judge.verdicts import Verdict
 
-_NOT_RUN = Outcome(None)
+Outcomes = Mapping[str, Outcome]
+"""By the test's name. A test that is yet to run has none."""
 
 
-def grade_now(assignment: Assignment, student: Student, work: Work) -> Grade:
-    """Run every test afresh, in this process."""
-    outcomes = examine(assignment, work.submission, {}) if work.submission else {}
-    return make_grade(assignment, student, work, outcomes)
+@dataclass(frozen=True, kw_only=True)
+class JudgedAttempt:
+    """One hand-in, with the outcomes that it has so far."""
+
+    outcomes: Outcomes = field(default_factory=dict)
+    file: str | None = None
+    sha256: str | None = None
+    notes: tuple[str, ...] = ()
+    problem: str | None = None
+    """Why there was nothing to run."""
+    read_failed: bool = False
+    """The problem is the teacher's disk or download, so it must not become a 0."""
+    time: datetime | None = None
+    late: bool = False
+    """By the platform's word, which matters only where it gives no time."""
+    late_by: timedelta | None = None
 
 
-def make_grade(assignment: Assignment, student: Student, work: Work, outcomes: Outcomes) -> Grade:
-    scores = score_all(assignment, outcomes)
-    verdicts = [score.outcome.verdict for score in scores if score.outcome.verdict]
-    if work.read_failed:
-        verdicts = [Verdict.IE]
-    verdict = max(verdicts, key=lambda each: each.precedence, default=Verdict.CE)
-    if verdict == Verdict.IE:
-        scores = tuple(s if s.outcome.verdict else replace(s, points=None) for s in scores)
-    submission = work.submission
+def make_grade(
+    assignment: Assignment,
+    student: Student,
+    attempts: Sequence[JudgedAttempt],
+    extension: datetime | None = None,
+    override: Override | None = None,
+) -> Grade:
+    """`attempts` go from the oldest. Pass `assignment.visible` to leave hidden tests out."""
+    if attempts:
+        place = counting_attempt(assignment, attempts, extension)
+        attempt = attempts[place]
+    else:
+        nothing = {test.name: NOT_RUN for test in assignment.tests}
+        place, attempt = -1, JudgedAttempt(outcomes=nothing, problem="Nothing was handed in.")
+    scores = score_all(assignment.tests, {} if attempt.read_failed else attempt.outcomes)
+    deadline = assignment.deadline
+    days = days_late(deadline, attempt, extension)
     return Grade(
         key=student.key,
         student=student.name,
         platform_id=student.platform_id,
-        verdict=verdict,
+        group=student.group,
+        verdict=_verdict(attempt, scores),
         scores=scores,
-        file=work.file,
-        sha256=submission.sha256 if submission else None,
-        late=work.late,
-        problem=work.reason,
-        notes=work.notes,
-        flags=copy_flags(submission, assignment.files.get("solution")) if submission else (),
+        file=attempt.file,
+        sha256=attempt.sha256,
+        attempt=place + 1,
+        attempts=len(attempts),
+        handed_in=deadline.show(attempt.time) if attempt.time else "",
+        late=days > 0,
+        days_late=days,
+        penalty_percent=deadline.penalty_percent(days),
+        problem=attempt.problem,
+        notes=attempt.notes,
+        flags=_lateness_flags(deadline, attempt, extension),
+        override=override,
     )
 
 
-def score_all(assignment: Assignment, outcomes: Outcomes) -> tuple[Score, ...]:
-    judged = {test.name: _judged(test, outcomes.get(test.name)) for test in assignment.tests}
+def counting_attempt(
+    assignment: Assignment, attempts: Sequence[JudgedAttempt], extension: datetime | None = None
+) -> int:
+    """The place of the one that counts. An attempt is taken to pass what it has yet to run."""
+    deadline, visible = assignment.deadline, assignment.visible.tests
+    allowed, used = [], 0
+    for place, attempt in enumerate(attempts):
+        if used < (assignment.attempts or math.inf):
+            allowed.append(place)
+        verdicts = [attempt.outcomes.get(test.name, NOT_RUN).verdict for test in visible]
+        used += not (attempt.read_failed or Verdict.IE in verdicts)  # Our fault costs no attempt.
+
+    def merit(place: int) -> tuple[float, ...]:
+        attempt = attempts[place]
+        days = days_late(deadline, attempt, extension)
+        if assignment.counts == "last":
+            return deadline.accepts(days), place
+        is_empty = attempt.problem and not attempt.read_failed
+        points, passed = (0, 0) if is_empty else best_case(visible, attempt.outcomes)
+        penalty = deadline.penalty_percent(days)
+        return deadline.accepts(days), less_percent(points, penalty), passed, -penalty, place
+
+    return max(allowed, key=merit)
+
+
+def extension_of(assignment: Assignment, members: Sequence[Student]) -> datetime | None:
+    """A group has the longest of its members' extensions."""
+    times = [assignment.deadline.due_for(member.due) for member in members if member.due]
+    return max(filter(None, times), default=None)
+
+
+def days_late(deadline: Deadline, attempt: JudgedAttempt, extension: datetime | None) -> int:
+    if handed_in := _time_of(deadline, attempt, extension):
+        return deadline.days_late(handed_in, extension)
+    if extension or not attempt.late:
+        return 0
+    return math.ceil(attempt.late_by / DAY) if attempt.late_by else 1
+
+
+def best_case(tests: Sequence[Test], outcomes: Outcomes) -> tuple[float, int]:
+    """The points and passes if every test that is still open were to pass."""
+    settled = {
+        name: each for name, each in outcomes.items() if each.verdict not in (Verdict.IE, None)
+    }
+    scores = score_all(tests, {test.name: Outcome(Verdict.OK) for test in tests} | settled)
+    return round(sum(s.points or 0 for s in scores), 6), sum(score.passed for score in scores)
+
+
+def score_all(tests: Sequence[Test], outcomes: Outcomes) -> tuple[Score, ...]:
+    """A need for a test that is not among `tests` is left aside."""
+    judged = {t.name: _held_to_precision(t, outcomes.get(t.name, NOT_RUN)) for t in tests}
+    still_open = {n for n in judged if n not in outcomes or judged[n].verdict == Verdict.IE}
     scores = []
-    for test in assignment.tests:
+    for test in tests:
         outcome = judged[test.name]
-        waits_for = tuple(name for name in test.needs if judged[name].verdict != Verdict.OK)
-        scores.append(Score(heading(test), _points(test, outcome, waits_for), outcome, waits_for))
+        waits_for = [n for n in test.needs if n in judged and judged[n].verdict != Verdict.OK]
+        points: float | None = _points(test, outcome)
+        if not still_open.issuperset(waits_for):
+            points = 0
+        elif test.name in still_open or (waits_for and (points or outcome.verdict is None)):
+            points = None
+        scores.append(Score(heading(test), points, outcome, tuple(waits_for)))
     return tuple(scores)
 
 
@@ -57,20 +142,16 @@ def heading(test: Test) -> Heading:
     return Heading(test.name, test.points, test.hidden, is_run, test.shows_precision)
 
 
-def _points(test: Test, outcome: Outcome, waits_for: tuple[str, ...]) -> float | None:
-    if outcome.verdict == Verdict.IE:
-        return None
-    if waits_for:
-        return 0
-    return (
-        test.points if outcome.verdict == Verdict.OK else test.partial.get(outcome.mistake or "", 0)
-    )
+def _points(test: Test, outcome: Outcome) -> float:
+    if outcome.verdict == Verdict.OK:
+        return test.points
+    return test.partial.get(outcome.mistake or "", 0) if outcome.only_mistake else 0
 
 
-def _judged(test: Test, outcome: Outcome | None) -> Outcome:
+def _held_to_precision(test: Test, outcome: Outcome) -> Outcome:
     """A run that falls short of the precision asked for is a wrong answer."""
-    if outcome is None or outcome.precision is None:
-        return outcome or _NOT_RUN
+    if outcome.precision is None:
+        return outcome
     exact, least = test.exact_precision, test.min_precision
     if exact is not None and f"{outcome.precision:.2f}" != f"{exact:.2f}":
         wanted = f"exactly {exact:.2f}"
@@ -81,3 +162,35 @@ def _judged(test: Test, outcome: Outcome | None) -> Outcome:
     summary = f"the precision is {outcome.precision:.2f}, and must be {wanted}."
     details = f"{outcome.details}\nWA (wrong answer): {summary}"
     return replace(outcome, verdict=Verdict.WA, summary=summary, details=details)
+
+
+def _verdict(attempt: JudgedAttempt, scores: Sequence[Score]) -> Verdict:
+    if attempt.problem:
+        return Verdict.IE if attempt.read_failed else Verdict.CE
+    verdicts = [score.outcome.verdict for score in scores if score.outcome.verdict]
+    return max(verdicts, key=lambda verdict: verdict.precedence, default=Verdict.OK)
+
+
+def _time_of(
+    deadline: Deadline, attempt: JudgedAttempt, extension: datetime | None
+) -> datetime | None:
+    """When it was handed in, if that is known and there is a due time to hold it to."""
+    if attempt.time:
+        return attempt.time if deadline.due_for(extension) else None
+    return deadline.due + attempt.late_by if deadline.due and attempt.late_by else None
+
+
+def _lateness_flags(
+    deadline: Deadline, attempt: JudgedAttempt, extension: datetime | None
+) -> tuple[str, ...]:
+    if deadline.days is None:
+        return ()
+    if not deadline.accepts(days_late(deadline, attempt, extension)):
+        return ("Came too late to be accepted, so it earns nothing.",)
+    if not attempt.late or _time_of(deadline, attempt, extension):
+        return ()
+    if extension:
+        return ("The download says that it was late. They have an extension, so none is charged.",)
+    return (
+        () if attempt.late_by else ("The download says only that it was late: one day is charged.",)
+    )

@@ -1,20 +1,22 @@
 """What `judge grade` remembers in its output folder.
 
 SQLite makes each write whole whenever the judge is killed, and its lock, which the system frees
-when a process ends, keeps a second grader out.
+when a process ends, keeps a second grader out. Nothing is lost with the file but the time that the
+runs took, so whatever in it is damaged is simply worked out again.
 """
 
-import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
+
+import msgspec
 
 from judge.support.errors import InputError
 
 FILE_NAME = ".progress-1.sqlite"
-"""The number is the format's. Nothing is lost with the file but the time that the runs took."""
+"""The number is the format's."""
 
 _SET_UP = """
     PRAGMA locking_mode = EXCLUSIVE;
@@ -24,18 +26,23 @@ _SET_UP = """
     CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, json TEXT NOT NULL);
     COMMIT;
 """
+Record = TypeVar("Record")
 
 
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def get(self, key: str) -> Any:
-        row = self._connection.execute("SELECT json FROM records WHERE key = ?", [key]).fetchone()
-        return row and json.loads(row[0])
+    def get(self, key: str, kind: type[Record]) -> Record | None:
+        query = "SELECT CAST(json AS BLOB) FROM records WHERE key = ?"
+        row = self._connection.execute(query, [key]).fetchone()
+        try:
+            return msgspec.json.decode(row[0], type=kind) if row else None
+        except (msgspec.DecodeError, UnicodeError, TypeError):
+            return None
 
-    def put(self, records: Mapping[str, Any]) -> None:
-        rows = [(key, json.dumps(record)) for key, record in records.items()]
+    def put(self, records: Mapping[str, object]) -> None:
+        rows = [(key, msgspec.json.encode(each).decode()) for key, each in records.items()]
         with self._connection:
             self._connection.executemany("REPLACE INTO records VALUES (?, ?)", rows)
 
@@ -48,12 +55,24 @@ class Store:
 def open_store(folder: Path) -> Iterator[Store]:
     path = folder / FILE_NAME
     try:
+        if _is_damaged(path):
+            for part in folder.glob(f"{FILE_NAME}*"):
+                part.unlink()
         with closing(sqlite3.connect(path, timeout=1)) as connection:
             connection.executescript(_SET_UP)
             yield Store(connection)
-    except sqlite3.OperationalError as error:
+    except sqlite3.Error as error:
         if "locked" in str(error):
             raise InputError(f"another judge grade is at work in {folder}; wait for it") from None
         raise InputError(f"cannot use {path}: {error}") from None
-    except sqlite3.DatabaseError:
-        raise InputError(f"{path} is damaged; delete it, and everyone is graded afresh") from None
+
+
+def _is_damaged(path: Path) -> bool:
+    with closing(sqlite3.connect(path, timeout=1)) as connection:
+        try:
+            connection.executescript(_SET_UP)
+            return bool(connection.execute("PRAGMA quick_check").fetchone() != ("ok",))
+        except sqlite3.OperationalError:  # Locked, or out of reach.
+            raise
+        except sqlite3.DatabaseError:
+            return True

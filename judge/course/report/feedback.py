@@ -1,21 +1,24 @@
 """What a student is told, and the same in full for a teacher who hears an appeal."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from textwrap import indent
 
 from judge.course.grades import Grade, Outcome, Score, number
 from judge.diagnosis.report import VERDICT_NAMES
 from judge.support.terminal import plain
+from judge.support.text import plural
 from judge.verdicts import Verdict
 
 NOT_GRADED = (
     "Not graded yet: the judge itself failed, which says nothing about your work. "
     "Tell your teacher."
 )
+_CODE_CHARACTERS_SHOWN = 12_000
 
 
 def for_student(grade: Grade) -> Grade:
-    """Everything that reaches a student goes through here. It names what is kept, not what goes."""
+    """Everything that reaches a student goes through here."""
     return replace(grade, scores=tuple(map(_censored, grade.scores)), flags=())
 
 
@@ -30,6 +33,14 @@ def full_text(title: str, grade: Grade) -> str:
     return plain("\n\n".join(parts)) + "\n"
 
 
+def shown_code(files: Mapping[str, str]) -> str:
+    text = "\n\n".join(f"--- {name} ---\n{code.rstrip()}" for name, code in files.items())
+    is_long = len(text) > _CODE_CHARACTERS_SHOWN
+    return (
+        f"{text[:_CODE_CHARACTERS_SHOWN]}\n[the rest is in the code/ folder]" if is_long else text
+    )
+
+
 def comment_text(grade: Grade) -> str:
     """A paragraph for the gradebook."""
     shown = for_student(grade)
@@ -42,40 +53,17 @@ def comment_text(grade: Grade) -> str:
 
 
 def overview(grade: Grade) -> str:
-    out_of = f"of {number(grade.max_points)} points"
-    lines = [NOT_GRADED if grade.points is None else f"{number(grade.points)} {out_of}."]
-    if grade.override:
-        earned = "" if grade.earned is None else f" The tests gave {number(grade.earned)}."
-        lines.append(f"Your teacher set this grade: {grade.override.reason.rstrip('.')}.{earned}")
+    """The first line has the total."""
+    lines = [_total(grade), _override(grade), _lateness(grade)]
+    if grade.group and grade.attempt:
+        lines.append(f"This is the work of the group {grade.group}.")
+    if grade.attempts > 1:
+        lines.append(f"Attempt {grade.attempt} of {grade.attempts} counts.")
     if grade.problem:
         lines.append(grade.problem)
     elif grade.file:
-        lines.append(f"The file that counts is {grade.file}.")
-    if grade.late:
-        lines.append("It was handed in late.")
-    return "\n".join([*lines, *grade.notes, *grade.flags])
-
-
-def _verdict_text(score: Score) -> str:
-    outcome = score.outcome
-    if outcome.verdict is None:
-        return "not run"
-    precision = "" if outcome.precision is None else f", precision {outcome.precision:.2f}"
-    name = "" if outcome.details else f" ({VERDICT_NAMES[outcome.verdict]})"  # Details have it.
-    return f"{outcome.verdict}{name}{precision}"
-
-
-def explanation(score: Score) -> str:
-    parts = [score.outcome.details]
-    if score.waits_for and score.test.max_points:
-        parts.append(
-            f"This test earns its points only with a pass in {', '.join(score.waits_for)}."
-        )
-    elif score.points and score.outcome.verdict != Verdict.OK:
-        parts.append("This mistake earns partial credit.")
-    if score.outcome.output:
-        parts.append(f"It printed:\n{indent(score.outcome.output, '  ')}")
-    return "\n".join(filter(None, parts))
+        lines.append(f"Graded {grade.file}.")
+    return "\n".join(filter(None, [*lines, *grade.notes, *grade.flags, *grade.near_misses]))
 
 
 def section(score: Score) -> str:
@@ -84,12 +72,70 @@ def section(score: Score) -> str:
 
 def headline(score: Score) -> str:
     test = score.test
+    name = f"{test.name} (hidden)" if test.hidden else test.name
     points = f"{number(score.points) or '?'} of {number(test.max_points)} points"
-    return f"{test.name}{' (hidden)' * test.hidden}: {points}, {_verdict_text(score)}"
+    return f"{name}: {points}, {status(score)}"
+
+
+def status(score: Score) -> str:
+    """A test whose points are withheld is never called OK."""
+    outcome = score.outcome
+    if outcome.verdict is None:
+        return "not run"
+    if outcome.verdict == Verdict.OK and score.waits_for:
+        text = f"needs a pass in {', '.join(score.waits_for)}"
+    elif outcome.details:  # They spell the verdict out.
+        text = str(outcome.verdict)
+    else:
+        text = f"{outcome.verdict} ({VERDICT_NAMES[outcome.verdict]})"
+    return text if outcome.precision is None else f"{text}, precision {outcome.precision:.2f}"
+
+
+def explanation(score: Score) -> str:
+    outcome, parts = score.outcome, [score.outcome.details]
+    if score.waits_for and outcome.verdict is None:
+        parts.append(f"It needs a pass in {', '.join(score.waits_for)}.")
+    elif score.points and outcome.verdict != Verdict.OK:
+        parts.append("This mistake earns partial credit.")
+    if outcome.output:
+        parts.append(f"It printed:\n{indent(outcome.output, '  ')}")
+    return "\n".join(filter(None, parts))
+
+
+def _total(grade: Grade) -> str:
+    if grade.points is None:
+        return NOT_GRADED if grade.earned is None else "Your teacher has yet to set this grade."
+    total = f"{number(grade.points)} of {number(grade.max_points)} points"
+    if grade.open_scores and not grade.override:
+        names = ", ".join(score.test.name for score in grade.open_scores)
+        return f"{total} so far. These are decided only at grading: {names}."
+    return f"{total}."
+
+
+def _override(grade: Grade) -> str:
+    if not (override := grade.override):
+        return ""
+    did = f"changed this grade by {override.text}" if override.relative else "set this grade"
+    earned = "" if grade.earned is None else f" Without that it is {number(grade.earned)}."
+    return f"Your teacher {did}: {override.reason.rstrip('.')}.{earned}"
+
+
+def _lateness(grade: Grade) -> str:
+    when = f" on {grade.handed_in}" if grade.handed_in else ""
+    if not grade.late:
+        return when and f"It was handed in{when}."
+    if not grade.penalty_percent or grade.earned is None:
+        return f"It was handed in late{when}."
+    return (
+        f"It was handed in late{when}. It earns {number(grade.before_penalty)} before the penalty "
+        f"of {number(grade.penalty_percent)}% for {plural(grade.days_late, 'day')}, and "
+        f"{number(grade.earned)} after it."
+    )
 
 
 def _censored(score: Score) -> Score:
+    """Of a hidden test, this names what is kept rather than what goes."""
     if not score.test.hidden:
-        return score
+        return replace(score, outcome=replace(score.outcome, near_miss=""))
     precision = score.outcome.precision if score.test.shows_precision else None
     return replace(score, outcome=Outcome(score.outcome.verdict, precision))

@@ -1,17 +1,19 @@
 """A graded class as one page, for the teacher: it shows hidden tests in full."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
 from judge.course.grades import Grade, Results, number
 from judge.course.report import summary
-from judge.course.report.feedback import full_text
+from judge.course.report.feedback import full_text, shown_code
 from judge.course.report.table import distinct_names
 from judge.diagnosis.report import VERDICT_NAMES
 from judge.support.html import render
 
 
-def grades_page(results: Results, gradebook_notes: Sequence[str]) -> str:
+def grades_page(
+    results: Results, gradebook_notes: Sequence[str], code_of: Callable[[str], dict[str, str]]
+) -> str:
     marks = summary.marks(results)
     runs = {test.name: _precisions(results, test.name) for test in results.tests if test.is_run}
     highest = max([results.max_points, *marks])
@@ -28,7 +30,10 @@ def grades_page(results: Results, gradebook_notes: Sequence[str]) -> str:
         mark_bars=summary.histogram([(m, m >= results.max_points) for m in marks], 0, highest),
         precision_bars={name: _bars(pairs) for name, pairs in runs.items() if pairs},
         troubles=summary.troubles(results),
-        ranking=_ranking(runs.get(results.leaderboard or "", [])),
+        probably_right=summary.probably_right(results),
+        by_key={grade.key: grade for grade in results.grades},
+        same_keys={key for same in results.same_code for key in same.keys},
+        code_of=lambda key: shown_code(code_of(key)),
         verdict_names=VERDICT_NAMES,
         full_text=full_text,
         number=number,
@@ -47,10 +52,3 @@ def _precisions(results: Results, test_name: str) -> list[tuple[float, Grade]]:
 def _bars(pairs: Sequence[tuple[float, Grade]]) -> list[summary.Bar]:
     values = [(precision, (grade.points or 0) >= grade.max_points) for precision, grade in pairs]
     return summary.histogram(values, min(values)[0], max(values)[0])
-
-
-def _ranking(pairs: Sequence[tuple[float, Grade]]) -> list[tuple[int, float, Grade]]:
-    """Those who tie share a rank."""
-    ranks: dict[float, int] = {}
-    ordered = sorted(pairs, key=lambda pair: -pair[0])
-    return [(ranks.setdefault(value, n), value, g) for n, (value, g) in enumerate(ordered, 1)]

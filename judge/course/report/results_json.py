@@ -1,32 +1,24 @@
 """`results.json`: the whole record of a graded class, written and read back."""
 
 import json
-from dataclasses import asdict, fields
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any
+
+import msgspec
 
 from judge import __version__
-from judge.course.grades import Grade, Heading, Outcome, Override, Results, Score
-from judge.verdicts import Verdict
+from judge.course.grades import Grade, Results
 
 FORMAT = 1
 
-Record = TypeVar("Record", Grade, Heading, Outcome, Results)
-
 
 def results_text(results: Results) -> str:
-    document = {
-        "format": FORMAT,
-        "judge_version": __version__,
-        "title": results.title,
-        "max_points": results.max_points,
-        "confinement": results.confinement,
-        "leaderboard": results.leaderboard,
-        "fingerprints": results.fingerprints,
-        "tests": [asdict(test) for test in results.tests],
-    }
+    head = {"format": FORMAT, "judge_version": __version__, "max_points": results.max_points}
+    head |= msgspec.to_builtins(replace(results, grades=()))
+    del head["grades"]
     # A line to a student reads well in a diff, and takes a fraction of the memory of `indent`.
     students = ",\n".join(json.dumps(_student(grade)) for grade in results.grades)
-    return f'{json.dumps(document).removesuffix("}")}, "students": [\n{students}\n]}}\n'
+    return f'{json.dumps(head).removesuffix("}")}, "students": [\n{students}\n]}}\n'
 
 
 def read_results(data: bytes) -> Results:
@@ -34,46 +26,22 @@ def read_results(data: bytes) -> Results:
     try:
         document = json.loads(data)
         if document["format"] <= FORMAT:
-            tests = tuple(_record(Heading, test) for test in document["tests"])
-            grades = tuple(_grade(student, tests) for student in document["students"])
-            return _record(Results, document, tests=tests, grades=grades)
-    except (ValueError, LookupError, TypeError):
+            for student in document["students"]:
+                tests = zip(document["tests"], student["tests"], strict=True)
+                student["scores"] = [each | {"test": test, "outcome": each} for test, each in tests]
+            return msgspec.convert(document | {"grades": document["students"]}, Results)
+    except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
         raise ValueError("is damaged, or was not written by judge grade") from None
     raise ValueError("was written by a later split-judge than this")
 
 
-def read_outcome(record: dict[str, Any]) -> Outcome:
-    return _record(Outcome, record, verdict=record["verdict"] and Verdict(record["verdict"]))
-
-
 def _student(grade: Grade) -> dict[str, Any]:
-    record = {"student": grade.student, "points": grade.points, "max_points": grade.max_points}
-    rest = {name: value for name, value in vars(grade).items() if name != "scores"}
+    record = msgspec.to_builtins(grade)
     tests = [
-        {"name": each.test.name, "points": each.points, "waits_for": each.waits_for}
-        | vars(each.outcome)
-        for each in grade.scores
+        {"name": each["test"]["name"], "points": each["points"], "waits_for": each["waits_for"]}
+        | each["outcome"]
+        for each in record.pop("scores")
     ]
-    override = grade.override and asdict(grade.override)
-    return record | rest | {"override": override, "reason": grade.reason, "tests": tests}
-
-
-def _grade(student: dict[str, Any], tests: tuple[Heading, ...]) -> Grade:
-    scores = tuple(
-        Score(test, each["points"], read_outcome(each), tuple(each["waits_for"]))
-        for test, each in zip(tests, student["tests"], strict=True)
-    )
-    return _record(
-        Grade,
-        student,
-        verdict=Verdict(student["verdict"]),
-        scores=scores,
-        notes=tuple(student["notes"]),
-        flags=tuple(student["flags"]),
-        override=student["override"] and Override(**student["override"]),
-    )
-
-
-def _record(kind: type[Record], found: dict[str, Any], **converted: Any) -> Record:
-    known = {field.name: found[field.name] for field in fields(kind) if field.name in found}
-    return kind(**known | converted)
+    head = {"student": grade.student, "points": grade.points, "max_points": grade.max_points}
+    tail = {"before_penalty": grade.before_penalty, "reason": grade.reason, "tests": tests}
+    return {**head, **record, **tail}

@@ -11,6 +11,7 @@ from judge.course.grades import Grade, Results, number
 from judge.course.report.table import distinct_names
 from judge.diagnosis.mistakes import MISTAKES
 from judge.diagnosis.report import VERDICT_NAMES
+from judge.support.text import plural
 from judge.verdicts import Verdict
 
 _MOST_BARS = 12
@@ -31,8 +32,8 @@ class Bar(NamedTuple):
 
 
 def overview(results: Results, ran: int) -> str:
-    points, count = marks(results), len(results.grades)
-    text = f"{results.title}: {count} student{'s' * (count != 1)}"
+    points = marks(results)
+    text = f"{results.title}: {plural(len(results.grades), 'student')}"
     if points:
         full = sum(each >= results.max_points for each in points)
         text += (
@@ -42,28 +43,40 @@ def overview(results: Results, ran: int) -> str:
 
 
 def marks(results: Results) -> list[float]:
-    return [grade.points for grade in results.grades if grade.points is not None]
+    """Of those who handed in, or have an override."""
+    counted = (grade for grade in results.grades if grade.attempt or grade.override)
+    return [grade.points for grade in counted if grade.points is not None]
 
 
 def attention(results: Results) -> list[str]:
     """Sentences on whatever the teacher has to decide or put right."""
-    names = distinct_names(results.grades)
-    failed = [f"NOT GRADED: {names[g.key]}. {g.reason}" for g in results.grades if g.points is None]
-    flagged = [f"{names[g.key]}: {flag}" for g in results.grades for flag in g.flags]
+    grades, names = results.grades, distinct_names(results.grades)
+    failed = [f"NOT GRADED: {names[g.key]}. {g.reason}" for g in grades if g.points is None]
+    flagged = defaultdict(list)
+    for grade in grades:
+        for flag in grade.flags if grade.attempt else ["Handed in nothing."]:
+            flagged[flag].append(names[grade.key])
     held_down = [
         f"{names[g.key]}: the override gives {number(g.points)}, the tests {number(g.earned)}."
-        for g in results.grades
-        if g.override and g.override.points < (g.earned or 0)
+        for g in grades
+        if g.override and not g.override.relative and g.override.points < (g.earned or 0)
     ]
-    return failed + flagged + held_down
+    flags = [f"{flag.rstrip('.')}: {'; '.join(students)}." for flag, students in flagged.items()]
+    return [*failed, *results.remarks, *flags, *held_down]
+
+
+def probably_right(results: Results) -> list[str]:
+    names = distinct_names(results.grades)
+    open_cases = (grade for grade in results.grades if not grade.override)
+    return [f"{names[grade.key]}: {why}" for grade in open_cases for why in grade.near_misses]
 
 
 def troubles(results: Results) -> list[Trouble]:
     """Each student's first fault, the commonest first."""
     found: dict[tuple[str, str], list[Grade]] = defaultdict(list)
     for grade in results.grades:
-        if grade.verdict not in (Verdict.OK, Verdict.IE):
-            found[_trouble(grade)].append(grade)
+        if grade.attempt and grade.verdict not in (Verdict.OK, Verdict.IE):
+            found[trouble_of(grade)].append(grade)
     listed = [Trouble(title, advice, grades) for (title, advice), grades in found.items()]
     return sorted(listed, key=lambda trouble: (-len(trouble.grades), trouble.title))
 
@@ -82,13 +95,15 @@ def histogram(values: Sequence[tuple[float, bool]], low: float, high: float) -> 
     return [Bar(number(index * width), *pair) for index, pair in counts.items()]
 
 
-def _trouble(grade: Grade) -> tuple[str, str]:
+def trouble_of(grade: Grade) -> tuple[str, str]:
+    """A title for what stops this student, and advice if there is any."""
     fault = grade.first_fault
     if fault is None or fault.outcome.verdict is None:
         return "no code to grade", ""
     outcome = fault.outcome
     if outcome.mistake in MISTAKES:
-        return MISTAKES[outcome.mistake]
+        mistake = MISTAKES[outcome.mistake]
+        return mistake.title, mistake.hint
     if outcome.precision is not None:
         return f"misses the precision asked for in {fault.test.name}", ""
     error = _ERROR_NAME.search(outcome.summary)

@@ -1,18 +1,19 @@
 """Setting an assignment."""
 
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from judge.checking.criteria import Criterion
-from judge.course import scaffold
 from judge.course.assignment import FILE_NAME, Assignment, read_assignment
-from judge.course.student_part import FOLDER, write_student_part
+from judge.course.authoring import texts
+from judge.course.authoring.student_part import FOLDER, write_student_part
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
 
 
-def create(folder: Path, criterion: Criterion) -> Assignment:
-    """Never writes over anything."""
+def create(folder: Path, criteria: Sequence[Criterion]) -> Assignment:
+    """With no criteria it is a contest. Never writes over anything."""
     if (folder / FILE_NAME).exists():
         raise InputError(
             f"{folder} already holds an assignment. To check it and bring its {FOLDER}/ up to "
@@ -21,9 +22,9 @@ def create(folder: Path, criterion: Criterion) -> Assignment:
     for name in ("solution.py", FOLDER):
         if (folder / name).exists():
             raise InputError(f"{folder / name} is in the way; choose a new folder")
-    write_atomically(folder / "solution.py", criterion.path.read_bytes())
-    write_atomically(folder / FOLDER / "starter.py", scaffold.starter_text(criterion))
-    write_atomically(folder / FILE_NAME, scaffold.assignment_text(criterion))
+    write_atomically(folder / "solution.py", texts.solution_text(criteria))
+    write_atomically(folder / FOLDER / "starter.py", "")  # The assignment names it.
+    write_atomically(folder / FILE_NAME, texts.assignment_text(criteria))
     assignment = read_assignment(folder)
     write_student_part(assignment)
     return assignment

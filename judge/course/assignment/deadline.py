@@ -1,0 +1,110 @@
+"""When work is due, and what lateness costs."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
+
+from judge.course.assignment.schema import LateKeys, TopKeys, checked
+from judge.support.errors import InputError
+from judge.support.text import no_such
+
+DAY = timedelta(days=1)
+_TIME = re.compile(
+    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]+(\d\d?):(\d\d)(?::(\d\d))? ?(Z|[+-]\d\d:?\d\d)?)?"
+)
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """An `extension` is one student's own due time. If it is naive, it is in `timezone`."""
+
+    due: datetime | None = None
+    timezone: tzinfo = timezone.utc
+    percent_per_day: float = 0
+    days: int | None = None
+    """How many days late work is still accepted. None if lateness costs nothing."""
+
+    def due_for(self, extension: datetime | None = None) -> datetime | None:
+        due = extension or self.due
+        if due is None:
+            return None
+        return due.astimezone(self.timezone) if due.tzinfo else due.replace(tzinfo=self.timezone)
+
+    def closes_at(self, extension: datetime | None = None) -> datetime | None:
+        """After this, work earns nothing. None if that time never comes."""
+        due = self.due_for(extension)
+        return None if due is None or self.days is None else due + self.days * DAY
+
+    def days_late(self, handed_in: datetime, extension: datetime | None = None) -> int:
+        """Every day that has begun counts. Days follow the wall clock, through daylight saving."""
+        due = self.due_for(extension)
+        if due is None or handed_in.timestamp() <= due.timestamp():
+            return 0
+        return max(1, math.ceil((handed_in.astimezone(self.timezone) - due) / DAY))
+
+    def accepts(self, days_late: int) -> bool:
+        return self.days is None or days_late <= self.days
+
+    def penalty_percent(self, days_late: int) -> float:
+        return min(100, self.percent_per_day * days_late) if self.accepts(days_late) else 100
+
+    def show(self, moment: datetime) -> str:
+        """
+        >>> Deadline(timezone=ZoneInfo("Asia/Shanghai")).show(read_time("2027-03-01 15:59Z"))
+        'Mon 2027-03-01 23:59 (UTC+08:00)'
+        """
+        local = moment.astimezone(self.timezone)
+        return f"{local:%a %Y-%m-%d %H:%M} (UTC{local.isoformat()[-6:]})"
+
+
+def read_deadline(top: TopKeys) -> Deadline:
+    due = None if top.due is None else read_time(top.due)
+    zone = _zone(top.timezone) if top.timezone else due.tzinfo if due else None
+    if due and not zone:
+        raise InputError('due needs the name of its timezone, as in: timezone = "Asia/Shanghai"')
+    if due and not due.tzinfo:
+        due = due.replace(tzinfo=zone)
+        if due.utcoffset() != due.replace(fold=1).utcoffset():
+            raise InputError(f"the clocks change at {due:%Y-%m-%d %H:%M}; choose another due time")
+    if top.late is None:
+        return Deadline(due, zone or timezone.utc, days=0 if due else None)
+    late = checked(top.late, LateKeys)
+    percent, days = late.percent_per_day, late.days
+    if percent is None or (days is None and not percent):
+        raise InputError("write it as: late = { percent_per_day = 10, days = 3 }")
+    days = min(365, math.ceil(100 / percent)) if days is None else days
+    return Deadline(due, zone or timezone.utc, percent, days)
+
+
+def read_time(given: object) -> datetime:
+    """A day, or a minute with no seconds, lasts to its end. Naive unless it has an offset.
+
+    >>> str(read_time("2027/3/1")), str(read_time("2027-03-01 12:00"))
+    ('2027-03-01 23:59:59', '2027-03-01 12:00:59')
+    """
+    moment = None
+    if isinstance(given, date):
+        moment = given if isinstance(given, datetime) else datetime.combine(given, time(23, 59, 59))
+    elif found := _TIME.fullmatch(str(given).strip()):
+        *parts, offset = found.groups()
+        ends = (0, 0, 0, 23, 59, 59)
+        text = "{}-{}-{} {}:{}:{}".format(*(p or end for p, end in zip(parts, ends, strict=True)))
+        try:
+            moment = datetime.strptime(
+                text + (offset or ""), f"%Y-%m-%d %H:%M:%S{'%z' if offset else ''}"
+            )
+        except ValueError:
+            moment = None
+    if moment is None or not 1970 < moment.year < 9000:
+        raise InputError(f'{str(given)[:40]!r} is no time. Write it as "2027-03-01 23:59"')
+    return moment
+
+
+def _zone(name: str) -> ZoneInfo:
+    """An abbreviation will not do: CST is both China's time and Chicago's."""
+    known = [zone for zone in available_timezones() if "/" in zone or zone == "UTC"]
+    if zone := next((zone for zone in known if zone.casefold() == name.casefold()), None):
+        return ZoneInfo(zone)
+    raise InputError(f'{no_such("timezone", name, known)} (name a place, such as "Asia/Shanghai")')

@@ -1,0 +1,144 @@
+"""An assignment's `student/` folder: keeping it in step, and keeping secrets out of it."""
+
+import filecmp
+import hashlib
+import shlex
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from judge.course.assignment import FILE_NAME, Assignment
+from judge.course.assignment.copies import DATA_FOLDER, practice_copy
+from judge.course.assignment.read import read_document
+from judge.support.encoding import decode
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
+
+FOLDER = "student"
+
+_START = "<!-- From here to the end mark, `judge new --update` rewrites this page. -->"
+_END = "<!-- End of the rewritten part. -->"
+_RECORD = ".last-written.toml"
+"""The title and the starter's digest as we last wrote them, to tell them from a teacher's edits."""
+_FIRST_RELEASE_STARTERS = (
+    "9f58b1de3d2a",
+    "5a5350273fb9",
+    "d123fdcfc7c3",
+    "9f2b503fc0d1",
+    "9af10a2893fb",
+)
+
+
+def write_student_part(assignment: Assignment) -> list[str]:
+    """Keeps what the teacher has written there. Gives remarks on what was kept."""
+    folder = assignment.folder / FOLDER
+    handout, starter = _handout(assignment, online=False), _starter(assignment)
+    files = practice_copy(assignment)
+    in_use = {path for test in assignment.tests for path in test.files.values()}
+    for name in _copied_before(folder) - files.keys():
+        if (folder / name).resolve() not in in_use:
+            (folder / name).unlink(missing_ok=True)
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+    write_atomically(folder / "handout.md", handout)
+    if starter:
+        write_atomically(folder / "starter.py", starter)
+    record = {"title": assignment.title, "starter": _digest((starter or "").encode())}
+    write_atomically(assignment.folder / _RECORD, tomli_w.dumps(record))
+    if leaks := _leaks(assignment):
+        raise InputError(" ".join(leaks))
+    kept = f"{folder / 'starter.py'} has your edits, so it is as it was. Empty it for a new one."
+    return [] if starter else [kept]
+
+
+def handout_for_site(assignment: Assignment) -> str:
+    """Markdown, with today's rules and nothing on installing the judge."""
+    return _handout(assignment, online=True)
+
+
+def starter_for_site(assignment: Assignment) -> str:
+    own = assignment.files.get("starter", assignment.folder / FOLDER / "starter.py")
+    is_usual = own.resolve() == (assignment.folder / FOLDER / "starter.py").resolve()
+    return (is_usual and _starter(assignment)) or decode(own.read_bytes())
+
+
+def staleness_warnings(assignment: Assignment) -> list[str]:
+    folder = assignment.folder / FOLDER
+    if assignment.path.name != FILE_NAME or not (folder / FILE_NAME).exists():
+        return []
+    files = practice_copy(assignment)
+    found = {name: (folder / name).read_bytes() for name in files if (folder / name).is_file()}
+    if files and all(_digest(found.get(name, b"")) == _digest(new) for name, new in files.items()):
+        return _leaks(assignment)
+    update = f"judge new {shlex.quote(str(assignment.folder))} --update"
+    return [f"{folder} has other tests or rules than the assignment now has. Run: {update}"]
+
+
+def refuse_to_hand_out(assignment: Assignment, output: Path) -> None:
+    if output.resolve().is_relative_to((assignment.folder / FOLDER).resolve()):
+        raise InputError(f"{output} would hold secrets, and students get all of {FOLDER}/")
+
+
+def _copied_before(folder: Path) -> set[str]:
+    """A dataset that was visible then may be hidden now."""
+    names = {FILE_NAME}
+    with suppress(InputError):
+        for table in read_document(folder / FILE_NAME).get("test", []):
+            names |= {str(table.get(key)) for key in ("dataset", "test_file")}
+    return {
+        n for n in names if n == FILE_NAME or (n.startswith(f"{DATA_FOLDER}/") and ".." not in n)
+    }
+
+
+def _leaks(assignment: Assignment) -> list[str]:
+    handed_out = [path for path in (assignment.folder / FOLDER).rglob("*") if path.is_file()]
+    secrets = [file for path in assignment.secrets for file in (path, *path.rglob("*"))]
+    return [
+        f"{path} would give {secret.name} away to students; move it out of {FOLDER}/."
+        for path in handed_out
+        for secret in secrets
+        if path.stat().st_size and filecmp.cmp(path, secret, shallow=False)
+    ]
+
+
+def _handout(assignment: Assignment, online: bool) -> str:
+    """What the teacher wrote stays. So does a title of their own."""
+    from judge.course.authoring import texts
+
+    path = assignment.folder / FOLDER / "handout.md"
+    rules = texts.rules_text(assignment, online)
+    rules = rules if online else f"{_START}\n{rules}{_END}"
+    if not path.is_file():
+        return texts.handout_text(assignment, rules)
+    text = decode(path.read_bytes()).replace("\r\n", "\n")
+    heading = f"# {_last_written(assignment).get('title')}\n"
+    if text.startswith(heading):
+        text = f"# {assignment.title}\n{text.removeprefix(heading)}"
+    before, _, rest = text.partition(_START)
+    _, end, after = rest.partition(_END)
+    return before + rules + after if end else text
+
+
+def _starter(assignment: Assignment) -> str | None:
+    """None if the teacher has edited it."""
+    from judge.course.authoring import texts
+
+    path = assignment.folder / FOLDER / "starter.py"
+    ours = (*_FIRST_RELEASE_STARTERS, _digest(b""), _last_written(assignment).get("starter"))
+    is_ours = not path.is_file() or _digest(path.read_bytes()) in ours
+    return texts.starter_text(assignment) if is_ours else None
+
+
+def _last_written(assignment: Assignment) -> dict[str, Any]:
+    """The first release kept no record, but its practice copy has the title."""
+    for name in (_RECORD, f"{FOLDER}/{FILE_NAME}"):
+        with suppress(InputError):
+            return read_document(assignment.folder / name)
+    return {}
+
+
+def _digest(content: bytes) -> str:
+    """Of its words, since Git and editors change the ends of lines."""
+    return hashlib.sha256(b" ".join(content.split())).hexdigest()[:12]

@@ -1,0 +1,72 @@
+"""Grading one student on the spot: their own practice run, or an appeal. Nothing is written."""
+
+from dataclasses import replace
+from datetime import datetime, timezone
+from pathlib import Path
+
+from judge.course.assignment import Assignment
+from judge.course.grades import Grade, number
+from judge.course.grading.batch import timed
+from judge.course.grading.classroom import Classroom
+from judge.course.grading.folder import OutputFolder
+from judge.course.grading.marking import Marking, judge_work
+from judge.course.grading.readiness import require_packages
+from judge.course.grading.same_code import graded_files
+from judge.course.grading.scoring import JudgedAttempt, counting_attempt, extension_of, make_grade
+from judge.course.handins import Handin, Student
+from judge.submission.work import read_work
+from judge.support.errors import InputError
+from judge.support.options import option
+from judge.support.terminal import printable
+
+
+def practise(assignment: Assignment, path: Path) -> Grade:
+    """The work is the user's own, so it needs no confinement."""
+    require_packages(assignment)
+    student = Student(key="practice", name=printable(path.resolve().name))
+    grade = make_grade(assignment, student, [judge_work(assignment, read_work(path))])
+    deadline = assignment.deadline
+    if deadline.due is None:
+        return grade
+    note = f"It is due on {deadline.show(deadline.due)}."
+    if percent := deadline.penalty_percent(deadline.days_late(datetime.now(timezone.utc))):
+        note += f" Handed in now without an extension, it would lose {number(percent)}%."
+    return replace(grade, notes=(*grade.notes, note))
+
+
+def replay(
+    classroom: Classroom, name: str | None, out: OutputFolder | None
+) -> tuple[Grade, dict[str, str]]:
+    """Give the grade and the code that counts. With `out`, say if the recorded grade differs."""
+    assignment, (student, handin) = classroom.assignment, _handin_of(classroom, name)
+    attempts = [timed(JudgedAttempt(), attempt) for attempt in handin.attempts]
+    extension, markings = extension_of(assignment, handin.members), dict[int, Marking]()
+    while (place := counting_attempt(assignment, attempts, extension)) not in markings:
+        with Marking(assignment, handin.attempts[place].read()) as markings[place]:
+            attempts[place] = timed(markings[place].finish(), handin.attempts[place])
+
+    last = out.last_results() if out else None
+    _, override = classroom.overrides(out, last).get(student.key, (None, None))
+    grade = classroom.grade_of(student, handin, attempts, override)
+    for recorded in last.grades if last else ():
+        if out and recorded.key == student.key and recorded.points != grade.points:
+            flag = (
+                f"{out.grades} has {number(recorded.points) or 'no'} points. To record these, "
+                f"grade the class again; if nothing has changed, with {option('fresh')}."
+            )
+            grade = replace(grade, flags=(*grade.flags, flag))
+    return grade, graded_files(markings[place].submissions)
+
+
+def _handin_of(classroom: Classroom, name: str | None) -> tuple[Student, Handin]:
+    handins = classroom.download.handins
+    if not name and len(handins) != 1:
+        raise InputError(
+            f"give {option('out', 'DIR')} for the grades, or {option('student', 'NAME')} to see "
+            "one student's"
+        )
+    student = classroom.find(name) if name else handins[0].members[0]
+    for handin in handins:
+        if student in handin.members:
+            return student, handin
+    raise InputError(f"{student.name} handed in nothing")

@@ -1,0 +1,110 @@
+"""Each student's graded code, and which hand-ins are the same but for comments, layout and names.
+
+There is no score of similarity: on answers of ten lines, those flag honest textbook spellings.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from judge.course.assignment import Assignment
+from judge.course.assignment.model import digest
+from judge.course.grades import Grade, SameCode
+from judge.course.grading.batch import Batch
+from judge.course.grading.store import Store
+from judge.course.handins import Handin
+from judge.runner.code_text import code_keys, readable_files
+from judge.submission.source import Submission
+from judge.submission.work import read_work
+from judge.support.bundled import SUBMISSIONS
+
+_HELD_BYTES = 16 << 20
+"""Hand-ins are read in batches of this size, since each call of `code_keys` starts a process."""
+
+
+@dataclass(frozen=True)
+class Code:
+    files: dict[str, str]
+    """The text of each file that counts."""
+    keys: tuple[str | None, ...]
+    """One for each function that is compared. None for one that is missing or unwritten."""
+
+
+def graded_files(submissions: Sequence[Submission]) -> dict[str, str]:
+    distinct = {(each.name, each.sha256): each for each in submissions}.values()
+    return {name: text for each in distinct for name, text in readable_files(each).items()}
+
+
+class ClassCode:
+    """Kept in the store, so that a regrade need not read the hand-ins again."""
+
+    def __init__(self, assignment: Assignment, store: Store, judge_digest: str) -> None:
+        self._assignment, self._store, self._judge_digest = assignment, store, judge_digest
+        self._places: dict[str, str] = {}
+        """Where in the store each student's code is."""
+        self._handins: list[tuple[str, ...]] = []
+
+    def read(self, handins: Sequence[Handin], grades: Mapping[str, Grade], batch: Batch) -> None:
+        held: dict[str, list[Submission]] = {}
+        size = 0
+        for handin in handins:
+            members = tuple(member.key for member in handin.members)
+            if not (grade := grades[members[0]]).file:
+                continue
+            place = digest(self._judge_digest, grade.file, grade.sha256, *self._assignment.parts)
+            self._places |= dict.fromkeys(members, place)
+            self._handins.append(members)
+            if not self._store.get(place, Code):
+                held[place] = batch.marking(handin.attempts[grade.attempt - 1].read()).submissions
+                size += sum(len(data) for each in held[place] for data in each.files.values())
+            if size > _HELD_BYTES:
+                self._store.put(_describe(held))
+                held, size = {}, 0
+        self._store.put(_describe(held))
+
+    def files_of(self, student_key: str) -> dict[str, str]:
+        return self._code_of(student_key).files
+
+    def same_code(self) -> tuple[SameCode, ...]:
+        groups: dict[tuple[str | None, ...], list[tuple[str, ...]]] = defaultdict(list)
+        for members in self._handins:
+            groups[self._code_of(members[0]).keys].append(members)
+        originals, found = self._originals(), []
+        for keys, group in groups.items():
+            original = next((originals[key] for key in keys if key in originals), "")
+            if original or (len(group) > 1 and any(keys)):
+                found.append(SameCode(tuple(key for members in group for key in members), original))
+        return tuple(sorted(found, key=lambda same: -len(same.keys)))
+
+    def _code_of(self, student_key: str) -> Code:
+        return self._store.get(self._places.get(student_key, ""), Code) or Code({}, ())
+
+    def _originals(self) -> dict[str | None, str]:
+        answers = [
+            (f"the judge's submissions/{path.relative_to(SUBMISSIONS).as_posix()}", path)
+            for path in sorted(SUBMISSIONS.rglob("*.py"))
+        ]
+        named = [(name, read_work(path).candidates()[0]) for name, path in answers]
+        if solution := self._assignment.files.get("solution"):
+            work, parts = read_work(solution), self._assignment.parts
+            named += [("the reference solution", work.candidates(each)[0]) for each in parts]
+        place = digest(self._judge_digest, [(each.sha256, each.function) for _, each in named])
+        if (keys := self._store.get(place, list[str | None])) is None:
+            self._store.put({place: (keys := code_keys([each for _, each in named]))})
+        pairs = [(key, name) for key, (name, _) in zip(keys, named, strict=True) if key]
+        return dict(reversed(pairs))  # Students can find a shipped answer, so that name wins.
+
+
+def _describe(held: Mapping[str, list[Submission]]) -> dict[str, Code]:
+    compared = {key: _compared(submissions) for key, submissions in held.items()}
+    keys = iter(code_keys([each for parts in compared.values() for each in parts]) if held else ())
+    return {
+        key: Code(graded_files(held[key]), tuple(islice(keys, len(parts))))
+        for key, parts in compared.items()
+    }
+
+
+def _compared(submissions: list[Submission]) -> list[Submission]:
+    """An impurity is three lines, which most of a class would share."""
+    return [each for each in submissions if not each.function.takes_labels] or submissions
