@@ -176,6 +176,10 @@ def named_student(name: str) -> Student:
     return Student(key=safe_key(name), name=printable(name))
 
 
+def roster_student(id: str, name: str) -> Student:
+    return Student(key=safe_key(id), name=printable(name or id), id=id)
+
+
 def platform_student(platform: Platform, platform_id: str, name: str) -> Student:
     key = f"{platform}-{safe_key(platform_id or name)}"
     shown = printable(name) or platform_id

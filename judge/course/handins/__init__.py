@@ -9,7 +9,7 @@ from judge.course.handins.collect import collect
 from judge.course.handins.download import Download, open_download
 from judge.course.handins.export import write_download
 from judge.course.handins.roster import read_roster
-from judge.course.students import Directory, Platform, Student, named_student
+from judge.course.students import Directory, Platform, Student, named_student, roster_student
 from judge.submission.work import Work, read_work
 
 __all__ = [
@@ -25,5 +25,6 @@ __all__ = [
     "open_download",
     "read_roster",
     "read_work",
+    "roster_student",
     "write_download",
 ]

@@ -16,7 +16,7 @@ from judge.course.students import (
     Student,
     fold,
     platform_student,
-    safe_key,
+    roster_student,
     with_digest,
 )
 from judge.data.spreadsheet import read_csv
@@ -102,7 +102,7 @@ def _student(cells: Sequence[str], columns: _Columns) -> Student | None:
         raise InputError("there is no id")
     if _ROUNDED_NUMBER.fullmatch(ids[0]):
         raise InputError("a spreadsheet has rounded the id; format that column as text")
-    student = Student(key=safe_key(ids[0]), name=name or ids[0])
+    student = roster_student(ids[0], name)
     if first["canvas id"]:
         student = platform_student("canvas", first["canvas id"], student.name)
     return replace(
