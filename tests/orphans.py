@@ -1,25 +1,36 @@
 """Noticing processes that outlive the judge."""
 
+import itertools
+import os
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 
-_PR_SET_CHILD_SUBREAPER = 36
+_blocks = itertools.count()
 
 
 @contextmanager
 def no_orphans():
-    """On Linux, orphans of what runs inside are handed to this process, which looks for them."""
-    if sys.platform == "linux":
-        from judge.runner.confinement.kernel import call
+    """On Linux, nothing that is started inside may go on running once it has lost its parent.
 
-        call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    before = set(psutil.Process().children(recursive=True))
-    yield
-    deadline = time.monotonic() + 3
-    while orphans := [child for child in _living_children() if child not in before]:
+    Other tests' browsers and servers come and go meanwhile, so what starts inside is marked. The
+    mark is a resource limit that Linux ignores, which even a process with a new session and an
+    empty environment inherits.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    this, mark = psutil.Process(), os.getpid() << 20 | next(_blocks)
+    before = this.rlimit(psutil.RLIMIT_LOCKS)
+    this.rlimit(psutil.RLIMIT_LOCKS, (mark, before[1]))
+    try:
+        yield
+    finally:
+        this.rlimit(psutil.RLIMIT_LOCKS, before)
+    deadline = time.monotonic() + 10
+    while orphans := _orphans(mark):
         if time.monotonic() > deadline:
             commands = [orphan.cmdline() for orphan in orphans]
             for orphan in orphans:
@@ -28,6 +39,12 @@ def no_orphans():
         time.sleep(0.02)
 
 
-def _living_children():
-    children = psutil.Process().children(recursive=True)
-    return [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
+def _orphans(mark):
+    found = []
+    for pid in psutil.pids():
+        with suppress(psutil.Error, OSError), open(f"/proc/{pid}/limits") as limits:  # noqa: PTH123
+            if f" {mark} " in limits.read():
+                process = psutil.Process(pid)
+                if process.status() != psutil.STATUS_ZOMBIE and process.ppid() != os.getpid():
+                    found.append(process)
+    return found

@@ -21,15 +21,15 @@ _UNCONFINED = (
 @click.command("doctor")
 def command() -> int:
     """Try each guard on canaries, and print what holds here."""
-    from judge.runner.confinement.canaries import try_guards
+    from judge.runner.canaries import try_guards
     from judge.runner.confinement.status import available_confinement
 
-    guards = available_confinement()
-    show(f"Confinement: {guards}\n\nA submission...")
+    confinement = available_confinement()
+    show(f"Confinement: {confinement}\n\nA submission...")
     failures = 0
-    for claim, holds in try_guards():
-        show(f"  {_MARKS[holds]:<6}{claim}")
+    for claim, holds, remark in try_guards():
+        show(f"  {_MARKS[holds]:<6}{claim}" + (f": {remark.splitlines()[0]}" if remark else ""))
         failures += holds is False
-    unexpected = failures and guards == FULL
-    show("\n" + ("Something is wrong here." if unexpected else _ADVICE.get(guards, _UNCONFINED)))
+    unexpected = failures and confinement == FULL
+    show("\n" + ("Something is wrong here." if unexpected else _ADVICE.get(confinement, _UNCONFINED)))
     return (Verdict.IE if failures else Verdict.OK).exit_status

@@ -1,13 +1,18 @@
 """What a submission may use. The defaults never fail a right answer for its style."""
 
 from dataclasses import dataclass
+from math import log2
 
 from judge.support.errors import InputError
+from judge.support.options import option
+from judge.verdicts import Failure, Verdict
 
 BASE_CPU_SECONDS = 60.0
-CPU_SECONDS_PER_CALL = 0.005
-"""Ten times what a scorer written with pandas needs."""
+MAX_DEFAULT_CPU_SECONDS = 3600.0
+CPU_SECONDS_PER_CELL_AND_LEVEL = 0.002
+"""Several times what a scorer written with pandas needs."""
 CALL_CPU_SECONDS = 3.0
+IMPORT_CPU_SECONDS = 20.0
 CALL_IDLE_SECONDS = 8.0
 TOTAL_IDLE_SECONDS = 30.0
 MAX_THREADS = 256
@@ -17,20 +22,34 @@ MIN_MEMORY_MIB = 32
 @dataclass(frozen=True)
 class Limits:
     cpu_seconds: float | None = None
-    """For the whole run. By default it grows with the number of calls."""
+    """For a whole run or check. By default a run's follows the size of its dataset."""
     memory_mib: int = 2048
     imports: tuple[str, ...] | None = None
     """The packages allowed beside the standard library. By default, all that are installed."""
 
     def __post_init__(self) -> None:
         if self.cpu_seconds is not None and not 0 < self.cpu_seconds < 1e9:
-            raise InputError("--time-limit must be a positive number of seconds")
+            raise InputError(f"{option('time_limit')} must be a positive number of seconds")
         if not MIN_MEMORY_MIB <= self.memory_mib < 1 << 30:
-            raise InputError(f"--memory-limit must be a number of MiB, {MIN_MEMORY_MIB} or more")
+            raise InputError(
+                f"{option('memory_limit')} must be a number of MiB, {MIN_MEMORY_MIB} or more"
+            )
         object.__setattr__(self, "memory_mib", int(self.memory_mib))
 
-    def total_cpu_seconds(self, calls: int) -> float:
-        return self.cpu_seconds or BASE_CPU_SECONDS + CPU_SECONDS_PER_CALL * calls
+    def run_seconds(self, rows: int, attributes: int, trees: int) -> float:
+        """A run's CPU time. Each level of a tree scores at most one split for each cell.
+
+        >>> Limits().run_seconds(rows=256, attributes=10, trees=10)
+        470
+        """
+        visits = trees * rows * attributes * log2(max(rows, 2))
+        default = BASE_CPU_SECONDS + CPU_SECONDS_PER_CELL_AND_LEVEL * visits
+        return self.cpu_seconds or round(min(default, MAX_DEFAULT_CPU_SECONDS))
+
+    @property
+    def check_seconds(self) -> float:
+        """The CPU time of a check, and of any other session that is not a run."""
+        return self.cpu_seconds or BASE_CPU_SECONDS
 
     @property
     def call_cpu_seconds(self) -> float:
@@ -41,3 +60,16 @@ class Limits:
     def total_idle_seconds(self) -> float:
         """Time asleep or blocked. Waiting for a busy machine's CPU is not counted."""
         return 2 * self.cpu_seconds + 1 if self.cpu_seconds else TOTAL_IDLE_SECONDS
+
+
+def wall_seconds(cpu_seconds: float) -> float:
+    """The ceiling on the clock, which covers the judge's own work and a busy machine too."""
+    return 3 * cpu_seconds + 60
+
+
+def out_of_time(cpu_seconds: float) -> Failure:
+    return Failure(Verdict.TLE, f"the run took more than {cpu_seconds:g} s of CPU time")
+
+
+def out_of_memory(mib: int) -> Failure:
+    return Failure(Verdict.MLE, f"it needed more than {mib} MiB of memory")

@@ -4,12 +4,13 @@ import signal
 from typing import Any
 
 from judge.runner import protocol
-from judge.runner.limits import Limits
+from judge.runner.limits import Limits, out_of_memory
 from judge.runner.process import WorkerProcess
 from judge.runner.session import Emit, Session, Spent
-from judge.runner.watchdog import Watchdog, out_of_memory
+from judge.runner.watchdog import Watchdog
 from judge.runner.worker.counts import MAX_SPLITS_PER_CALL
 from judge.splits import Splits
+from judge.support import machine
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict
 
@@ -22,17 +23,22 @@ _SIGNALS = {
     "SIGILL": "it crashed on an illegal instruction (SIGILL)",
     "SIGSYS": "submissions cannot write files, use the network, or start or signal processes",
 }
+_FROM_OUTSIDE = ("SIGKILL", "SIGTERM")
+"""A confined submission has no way to send itself these."""
 
 
 class ProcessSession(Session):
+    """What is the machine's fault raises `JudgeError`. A submission cannot bring that about."""
+
     def __init__(self, job: dict[str, Any], limits: Limits, patience_seconds: float | None) -> None:
         """`patience_seconds` shortens the limits on one call, for reproducing a time-out."""
         super().__init__()
         self._limits, self._patience_seconds = limits, patience_seconds
         self._process = WorkerProcess(job | {"memory_mib": limits.memory_mib})
-        self._watchdog = Watchdog(self._process, limits)
-        self._loaded: tuple[bytes, bytes] | Failure | None = None
+        self._watchdog = Watchdog(self._process, limits, impatient=bool(patience_seconds))
+        self._loaded: tuple[bytes, bytes] | Exception | None = None
         self._alive = True
+        self.budget_seconds: float | None = None
 
     @property
     def form(self) -> bytes:
@@ -45,7 +51,7 @@ class ProcessSession(Session):
 
     @property
     def spent(self) -> Spent:
-        return Spent(self._watchdog.cpu_seconds, self._watchdog.peak_memory_mib)
+        return Spent(self._watchdog.usage.cpu_seconds, self._watchdog.usage.memory_mib)
 
     @property
     def output(self) -> str:
@@ -64,29 +70,30 @@ class ProcessSession(Session):
 
     def _await_load(self) -> tuple[bytes, bytes]:
         if self._loaded is None:
+            self._watchdog.awaited = object()
             try:
                 self._loaded = self._load()
-            except Failure as failure:
-                self._loaded = failure
-        if isinstance(self._loaded, Failure):
+            except (Failure, JudgeError) as error:
+                self._loaded = error
+            self._watchdog.awaited = None
+        if isinstance(self._loaded, Exception):
             raise self._loaded
         return self._loaded
 
     def _load(self) -> tuple[bytes, bytes]:
+        confined = False
         try:
-            self.confinement = self._receive(protocol.CONFINED)[1].decode()
+            self.confinement, confined = self._receive(protocol.CONFINED).decode(), True
+            form, _, report = self._receive(protocol.LOADED).partition(b"\n")
         except Failure as failure:
-            raise JudgeError(
-                f"the worker did not start: {failure.fault.message}\n{self.output}"
-            ) from None
-        try:
-            while (frame := self._receive(protocol.LOADED, protocol.SCORES))[0] != protocol.LOADED:
-                pass
-        except Failure as failure:
-            if failure.fault.verdict in (Verdict.RE, Verdict.BAD_SCORE):
-                failure.fault.verdict = Verdict.CE
+            fault = failure.fault
+            # Its files alone can pass a low limit on memory.
+            if not confined and fault.verdict != Verdict.MLE:
+                message = f"the worker did not start: {fault.message}\n{self.output}"
+                raise JudgeError(message) from None
+            if fault.verdict in (Verdict.RE, Verdict.BAD_SCORE):
+                fault.verdict = Verdict.CE
             raise
-        form, _, report = frame[1].partition(b"\n")
         if form == protocol.COUNTS:
             self._process.widen_pipes()
         return form, report
@@ -95,14 +102,15 @@ class ProcessSession(Session):
         watchdog, left = self._watchdog, len(splits)
         batch = min(left, MAX_SPLITS_PER_CALL) if self.reads_counts else 0
         allowed = self._limits.call_cpu_seconds + batch * _CPU_SECONDS_PER_COUNTED_SPLIT
+        watchdog.budget_seconds = self.budget_seconds or watchdog.budget_seconds
         watchdog.call_cpu_seconds = self._patience_seconds or allowed
         watchdog.call_idle_seconds = self._patience_seconds or watchdog.call_idle_seconds
-        watchdog.calls += left
-        watchdog.waiting = True
-        self._process.send(protocol.request_bytes(splits))
+        request = protocol.request_bytes(splits)
+        watchdog.awaited = request
         try:
+            self._process.send(request)
             while left:
-                scores = self._receive(protocol.SCORES, max_scores=left)[1]
+                scores = self._receive(protocol.SCORES, max_scores=left)
                 left -= len(scores) // 8
                 emit(scores)
         except Failure as failure:
@@ -111,54 +119,60 @@ class ProcessSession(Session):
                 failure.index = len(splits) - left
             failure.by_one_call = failure.fault.verdict != Verdict.TLE or watchdog.stuck
             raise
+        finally:
+            watchdog.awaited = None
 
-    def _receive(self, *kinds: bytes, max_scores: int = 0) -> tuple[bytes, bytes]:
+    def _receive(self, expected: bytes, max_scores: int = 0) -> bytes:
         watchdog = self._watchdog
-        watchdog.waiting = True
         try:
-            kind, payload = protocol.read_frame(self._process.replies, max_scores)
-            while kind == protocol.IMPORTING:
-                watchdog.replies += 1
+            while True:
                 kind, payload = protocol.read_frame(self._process.replies, max_scores)
+                if kind == protocol.IMPORTING:
+                    watchdog.imports += 1
+                elif payload or kind != protocol.SCORES:  # An empty frame is no answer.
+                    break
             if kind == protocol.FAILED:
                 raise self._reported(protocol.read_failure(payload))
-            if kind not in kinds:
+            if kind != expected:
                 raise protocol.Garbled
         except protocol.Garbled:
             self.close()
             garbled = Failure(Verdict.RE, "it wrote into the pipe that carries its scores")
-            raise watchdog.failure or garbled from None
+            raise watchdog.error or garbled from None
         except EOFError:
             raise self._ended() from None
-        finally:
-            watchdog.waiting = False
-        watchdog.replies += 1
-        return kind, payload
+        watchdog.answers += 1
+        return payload
 
-    def _reported(self, failure: Failure) -> Failure:
-        if self._watchdog.failure:
-            cause = self._watchdog.failure
-        elif failure.fault.verdict == Verdict.MLE:
-            cause = out_of_memory(self._limits)
-        else:
+    def _reported(self, failure: Failure) -> Exception:
+        cause = self._watchdog.error
+        if not cause and failure.fault.verdict == Verdict.MLE:
+            cause = out_of_memory(self._limits.memory_mib)
+        if not cause:
             return failure
         self.close()
-        cause.fault.traceback = failure.fault.traceback
+        if isinstance(cause, Failure):
+            cause.fault.traceback = failure.fault.traceback
         return cause
 
-    def _ended(self) -> Failure:
+    def _ended(self) -> Exception:
         """Work out why the pipe closed."""
         self._watchdog.stop()
-        status = self._process.wait(0.5)
+        status = None if self._watchdog.error else self._process.wait(1)
         self.close()
-        if self._watchdog.failure:
-            return self._watchdog.failure
+        if self._watchdog.error:
+            return self._watchdog.error
         if status is None:
             return Failure(Verdict.RE, "it closed the pipe that carries its scores")
-        # OpenBLAS exits when memory is short, and the kernel kills when the machine's is.
-        if status == -9 or "Memory allocation still failed" in self.output:
-            return out_of_memory(self._limits)
+        if "Memory allocation still failed" in self.output:  # OpenBLAS exits instead of raising.
+            return out_of_memory(self._limits.memory_mib)
         if status >= 0:
             return Failure(Verdict.RE, f"it ended its process with exit status {status}")
         name = next((s.name for s in signal.Signals if s == -status), f"signal {-status}")
-        return Failure(Verdict.RE, _SIGNALS.get(name, f"it was ended by {name}"))
+        if name not in _FROM_OUTSIDE:
+            return Failure(Verdict.RE, _SIGNALS.get(name, f"it was ended by {name}"))
+        # The kernel kills when memory runs out, which may be well below the limit.
+        share_mib = machine.memory_mib() // (2 * machine.core_count())
+        if self._watchdog.usage.memory_mib > share_mib:
+            return out_of_memory(share_mib)
+        return JudgeError(f"something on this machine ended the submission's process ({name})")

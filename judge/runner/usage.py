@@ -1,9 +1,12 @@
-"""What a process has used, measured from outside it."""
+"""What a process has used and what it is doing, measured from outside it."""
 
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+_RUNNABLE, _AWAITS_DISK = b"R", b"D"
 
 
 class Usage(NamedTuple):
@@ -11,31 +14,62 @@ class Usage(NamedTuple):
     memory_mib: float = 0.0
     threads: int = 0
     runnable: bool = False
-    """It is known to be waiting for the CPU or the disk, rather than by its own choice."""
+    """It is using the CPU, or would if the machine were not busy."""
+    asleep: bool = False
+    """It waits by its own choice, and not for the CPU or the disk."""
 
 
-def from_proc(pid: int) -> Usage:
+def from_proc(pid: int, before: Usage) -> Usage:
+    folder = Path(f"/proc/{pid}")
     try:
-        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-        status = Path(f"/proc/{pid}/status").read_bytes()
+        fields = _stat(folder)
+        status = (folder / "status").read_bytes()
+        threads = int(fields[17])
+        states = {fields[0]} if threads == 1 else {f[0] for f in _stats(folder.glob("task/*"))}
     except OSError:
-        return Usage()
+        return before
     # Unlike `ru_maxrss`, VmHWM does not start from the parent's peak. An ended process has none.
-    peak_kib = status.partition(b"VmHWM:")[2].split()[:1] or [b"0"]
-    cpu_seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return Usage(cpu_seconds, int(peak_kib[0]) / 1024, int(fields[17]), fields[0] in b"RD")
+    peak_kib = int((status.partition(b"VmHWM:")[2].split() or [0])[0])
+    return Usage(
+        cpu_seconds=(int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"),
+        memory_mib=max(before.memory_mib, peak_kib / 1024),
+        threads=threads,
+        runnable=_RUNNABLE in states,
+        asleep=states.isdisjoint((_RUNNABLE, _AWAITS_DISK)),
+    )
 
 
-def from_psutil(pid: int) -> Usage:
+def from_psutil(pid: int, before: Usage) -> Usage:
+    """Other systems call any process "running", so only its CPU time tells whether it sleeps."""
     import psutil
 
     try:
         process = psutil.Process(pid)
-        times = process.cpu_times()
-        memory_mib = process.memory_info().rss / 2**20
-        return Usage(times.user + times.system, memory_mib, process.num_threads())
+        cpu_seconds = sum(process.cpu_times()[:2])
+        memory_mib = max(before.memory_mib, process.memory_info().rss / 2**20)
+        ran = cpu_seconds > before.cpu_seconds
+        return Usage(cpu_seconds, memory_mib, process.num_threads(), ran, not ran)
     except psutil.Error:
-        return Usage()
+        return before
 
 
 measure = from_proc if sys.platform == "linux" else from_psutil
+
+
+def group_is_asleep(leader: int) -> bool:
+    """Whether every process in a group is known to wait by its own choice."""
+    states = {f[0] for f in _stats(Path("/proc").glob("[0-9]*")) if int(f[2]) == leader}
+    return bool(states) and states.isdisjoint((_RUNNABLE, _AWAITS_DISK))
+
+
+def _stat(folder: Path) -> list[bytes]:
+    """The fields after the name, which may hold anything."""
+    return (folder / "stat").read_bytes().rpartition(b")")[2].split()
+
+
+def _stats(folders: Iterable[Path]) -> Iterable[list[bytes]]:
+    for folder in folders:
+        try:
+            yield _stat(folder)
+        except OSError:  # It has just ended.
+            continue

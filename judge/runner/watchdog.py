@@ -1,93 +1,122 @@
 """Enforcing limits from the judge's side, where no submission can switch them off."""
 
 import threading
+import time
 
 from judge.runner import usage
-from judge.runner.limits import CALL_IDLE_SECONDS, MAX_THREADS, Limits
+from judge.runner.limits import (
+    CALL_IDLE_SECONDS,
+    IMPORT_CPU_SECONDS,
+    MAX_THREADS,
+    Limits,
+    out_of_memory,
+    out_of_time,
+    wall_seconds,
+)
 from judge.runner.process import WorkerProcess
+from judge.support.errors import JudgeError
+from judge.support.machine import cpu_share
 from judge.verdicts import Failure, Verdict
 
-TICK_SECONDS = 0.05
+_TICK_SECONDS, _IMPATIENT_TICK_SECONDS = 0.05, 0.02
+_LONGEST_TICK_SECONDS = 0.5  # So that suspending the judge costs the submission nothing.
+_LAST_WORDS_SECONDS = 0.2
 
 
 class Watchdog:
     """Stops a worker that passes a limit, which also ends any read or write that is blocked on it.
 
-    Time is counted in ticks, so a judge that is suspended and resumed costs the submission nothing.
+    Load on the machine moves none of its measures but the clock. So a `Failure` from here is
+    final, and a run that only the load made late ends in a `JudgeError`.
     """
 
-    def __init__(self, process: WorkerProcess, limits: Limits) -> None:
-        self.cpu_seconds = self.peak_memory_mib = 0.0
-        self.failure: Failure | None = None
+    def __init__(self, process: WorkerProcess, limits: Limits, impatient: bool) -> None:
+        self.usage = usage.Usage()
+        self.error: Failure | JudgeError | None = None
         self.stuck = False
         """The failure is one call's, rather than the whole run's."""
 
         # The session keeps these up to date.
-        self.waiting = False
-        self.replies = self.calls = 0
+        self.awaited: object = None
+        """Stands for the request whose reply the judge is waiting for, if it is waiting."""
+        self.answers = self.imports = 0
+        self.budget_seconds = limits.check_seconds
         self.call_cpu_seconds = limits.call_cpu_seconds
         self.call_idle_seconds = CALL_IDLE_SECONDS
 
         self._process, self._limits = process, limits
-        self._total_idle_seconds = self._idle_at_reply = self._cpu_at_reply = 0.0
-        self._replies_seen = 0
+        self._seen = self.awaited, self.answers, self.imports
+        self._call_cpu = self._call_idle = self._import_cpu = 0.0
+        self._idle = self._starved = self._elapsed = 0.0
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
+        tick = _IMPATIENT_TICK_SECONDS if impatient else _TICK_SECONDS
+        self._thread = threading.Thread(target=self._watch, args=(tick,), daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
-        """Take the last measurements. Call it before the process is reaped."""
+        """Take the last measurements. Call it before the process is closed."""
         if not self._stopped.is_set():
             self._stopped.set()
             self._thread.join()
             self._measure()
 
-    def _watch(self) -> None:
-        while not self.failure:
-            if self._stopped.wait(TICK_SECONDS):
+    def _watch(self, tick: float) -> None:
+        now = time.monotonic()
+        while not self.error:
+            if self._stopped.wait(tick):
                 return
-            self.failure = self._check()
+            before, now = now, time.monotonic()
+            self._account(min(now - before, _LONGEST_TICK_SECONDS))
+            self.error = self._passed_limit()
         self._process.interrupt()
-        self._stopped.wait(4 * TICK_SECONDS)  # Time to say where it was.
+        self._stopped.wait(_LAST_WORDS_SECONDS)
         self._process.kill()
 
-    def _measure(self) -> usage.Usage:
-        now = usage.measure(self._process.pid)
-        self.cpu_seconds = max(self.cpu_seconds, now.cpu_seconds)
-        self.peak_memory_mib = max(self.peak_memory_mib, now.memory_mib)
-        return now
+    def _measure(self) -> None:
+        if pid := self._process.pid:
+            self.usage = usage.measure(pid, self.usage)
 
-    def _check(self) -> Failure | None:
-        limits, cpu_before = self._limits, self.cpu_seconds
-        now = self._measure()
-        if self.waiting and self.cpu_seconds == cpu_before and not now.runnable:
-            self._total_idle_seconds += TICK_SECONDS
-        if self.replies != self._replies_seen or not self.waiting:
-            self._replies_seen = self.replies
-            self._cpu_at_reply, self._idle_at_reply = self.cpu_seconds, self._total_idle_seconds
+    def _account(self, seconds: float) -> None:
+        before, (awaited, answers, imports) = self.usage, self._seen
+        self._measure()
+        self._seen = self.awaited, self.answers, self.imports
+        cpu = self.usage.cpu_seconds - before.cpu_seconds
+        self._call_cpu += cpu
+        if self.awaited or self.answers:  # The clock starts when the session is first used.
+            self._elapsed += seconds
+        if before.runnable:
+            self._starved += seconds - cpu
+        # A worker also sleeps once it has replied, but then the judge has moved on by now.
+        elif before.asleep and awaited and awaited is self.awaited:
+            self._idle += max(0, seconds - cpu)
+            self._call_idle += max(0, seconds - cpu)
 
-        if now.memory_mib > limits.memory_mib:
-            return out_of_memory(limits)
-        if now.threads > MAX_THREADS:
+        if self.answers != answers or not self.awaited:
+            self._call_cpu = self._call_idle = 0.0
+        elif self.imports != imports and self._import_cpu < IMPORT_CPU_SECONDS:
+            self._import_cpu += self._call_cpu
+            self._call_cpu = 0.0
+
+    def _passed_limit(self) -> Failure | JudgeError | None:
+        if self.usage.memory_mib > self._limits.memory_mib:
+            return out_of_memory(self._limits.memory_mib)
+        if self.usage.threads > MAX_THREADS:
             return Failure(Verdict.RE, f"submissions cannot run more than {MAX_THREADS} threads")
-        if self.cpu_seconds > (allowed := limits.total_cpu_seconds(self.calls)):
-            self.stuck = self.cpu_seconds - self._cpu_at_reply > allowed / 2
-            return out_of_time(allowed)
-        if self.cpu_seconds - self._cpu_at_reply > self.call_cpu_seconds:
+        if self.usage.cpu_seconds > self.budget_seconds:
+            self.stuck = self._call_cpu > self.budget_seconds / 2
+            return out_of_time(self.budget_seconds)
+        if self._call_cpu > self.call_cpu_seconds:
             self.stuck = True
             message = f"it gave no answer in {self.call_cpu_seconds:.3g} s of CPU time"
             return Failure(Verdict.TLE, message, hint="Look for a loop that never ends.")
-        idle_in_call = self._total_idle_seconds - self._idle_at_reply
-        self.stuck = idle_in_call > self.call_idle_seconds
-        if self.stuck or self._total_idle_seconds > limits.total_idle_seconds:
-            message = f"it slept or waited for {self._total_idle_seconds:.0f} s"
-            return Failure(Verdict.TLE, message)
+        self.stuck = self._call_idle > self.call_idle_seconds
+        if self.stuck or self._idle > self._limits.total_idle_seconds:
+            return Failure(Verdict.TLE, f"it slept or waited for {self._idle:.0f} s")
+        if self._elapsed * min(1, cpu_share()) > wall_seconds(self.budget_seconds):
+            if self._starved > self._elapsed / 3:
+                return JudgeError(f"this machine was too busy to finish in {self._elapsed:.0f} s")
+            return Failure(Verdict.TLE, f"the run was still going after {self._elapsed:.0f} s")
         return None
 
 
-def out_of_time(cpu_seconds: float) -> Failure:
-    return Failure(Verdict.TLE, f"the run took more than {cpu_seconds:g} s of CPU time")
-
-
-def out_of_memory(limits: Limits) -> Failure:
-    return Failure(Verdict.MLE, f"it needed more than {limits.memory_mib} MiB of memory")
+__all__ = ["Watchdog", "out_of_time"]

@@ -1,11 +1,10 @@
-"""How a worker gives up its rights before any of a submission runs. See docs/confinement.md.
-
-Both functions must be called while the process has one thread, and return the guards in force.
-"""
+"""How a worker gives up its rights before any of a submission runs. See docs/confinement.md."""
 
 from __future__ import annotations
 
 import sys
+
+from judge.runner.confinement import packages, resources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,25 +16,23 @@ NONE = "none"
 
 
 def confine_submission(job: dict[str, Any]) -> str:
-    """Also puts the installed packages on `sys.path`."""
+    """Return the confinement in force. Call it while the process has one thread."""
+    sys.path += job["view"]["packages"]
     if sys.platform == "linux":
         from judge.runner.confinement import linux
 
-        return linux.confine_submission(job)
-    return _unconfined(job)
-
-
-def confine_compiler(job: dict[str, Any]) -> str:
-    if sys.platform == "linux":
-        from judge.runner.confinement import linux
-
-        return linux.confine_compiler(job)
-    return _unconfined(job)
-
-
-def _unconfined(job: dict[str, Any]) -> str:
-    from judge.runner.worker import lifetime
-
-    sys.path += job["packages"]
-    lifetime.watch_judge(job["judge_pid"])
+        packages.hide_refused(job["view"])
+        return "+".join(linux.confine_submission(job)) or NONE
+    resources.end_with(job["parent_pid"])  # First, since it imports a package.
+    packages.hide_refused(job["view"])
     return NONE
+
+
+def confine_compiler(job: dict[str, Any]) -> None:
+    if sys.platform == "linux":
+        from judge.runner.confinement import linux
+
+        linux.confine_compiler(job)
+    else:
+        sys.path += job["view"]["packages"]
+        resources.end_with(job["parent_pid"])

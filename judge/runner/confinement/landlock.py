@@ -22,11 +22,11 @@ CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # The same on every arc
 _ASK_VERSION = _PATH_BENEATH = 1
 
 
-def restrict(rules: Iterable[tuple[str, int]]) -> bool:
-    """Allow each path, and all below it, these rights and no more. False without Landlock."""
+def make_ruleset(rules: Iterable[tuple[str, int]]) -> int | None:
+    """Allow each path, and all below it, these rights and no more. None without Landlock."""
     version = call("syscall", CREATE_RULESET, 0, 0, _ASK_VERSION)
     if version < 1:
-        return False
+        return None
     known_rights = (1 << {1: 13, 2: 14}.get(version, 15)) - 1
     ruleset = call("syscall", CREATE_RULESET, struct.pack("Q", known_rights), 8, 0)
     for path, rights in rules:
@@ -40,7 +40,14 @@ def restrict(rules: Iterable[tuple[str, int]]) -> bool:
         )
         call("syscall", ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
         os.close(handle)
+    return ruleset
+
+
+def restrict(ruleset: int | None) -> bool:
+    if ruleset is None:
+        return False
     forbid_new_privileges()
-    restricted = call("syscall", RESTRICT_SELF, ruleset, 0) == 0
+    if call("syscall", RESTRICT_SELF, ruleset, 0) != 0:  # Never go on with less than was found.
+        raise OSError("this kernel has Landlock, but would not apply it")
     os.close(ruleset)
-    return restricted
+    return True

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from itertools import chain
 
+from judge.runner.confinement import packages
 from judge.runner.confinement.landlock import EXECUTE, LIST, READ, READ_FILE, WRITE
 
 TYPE_CHECKING = False
@@ -29,26 +29,30 @@ _SYSTEM_FILES = (
 )
 
 
-def for_python(job: dict[str, Any]) -> Rules:
-    """Call it while `sys.path` holds only the standard library."""
-    folders = [*sys.path, *job["packages"]]
+def for_python(view: dict[str, Any]) -> Rules:
+    """`view` is what `installed.file_view` gives."""
+    folders = [*_standard_library(), *view["packages"]]
     # A folder of packages may lie inside the standard library, and hold another copy of the judge.
     hidden = [f"{folder}/{name}" for folder in folders for name in ("site-packages", "judge")]
-    return chain(
-        _libraries(job, [sys.base_prefix], READ), _all_but(folders, hidden + job["hidden"], READ)
-    )
+    hidden += [*view["hidden"], *(path for _, path in packages.refused(view))]
+    yield from _libraries([sys.base_prefix], hidden, READ)
+    yield from _all_but(folders, hidden, READ)
 
 
 def for_native(job: dict[str, Any]) -> Rules:
     yield job["library"], READ_FILE
-    yield from _libraries(job, [sys.base_prefix, job["toolchain"]], READ)
+    yield from _libraries([sys.base_prefix, job["toolchain"]], _not_for_cpp(job["view"]), READ)
 
 
 def for_compiler(job: dict[str, Any]) -> Rules:
     yield job["scratch"], WRITE
     yield job["cache"], READ
-    prefixes = {"/usr", job["toolchain"]}
-    yield from _libraries(job, prefixes, READ | EXECUTE)
+    yield from of_toolchain(job["toolchain"], job["view"])
+
+
+def of_toolchain(toolchain: str, view: dict[str, Any]) -> Rules:
+    prefixes = {"/usr", toolchain}
+    yield from _libraries(prefixes, _not_for_cpp(view), READ | EXECUTE)
     for prefix in prefixes:
         # Cross and conda toolchains keep their headers in a folder named for the target.
         targets = [name for name in os.listdir(prefix) if "-linux-" in name]
@@ -56,14 +60,24 @@ def for_compiler(job: dict[str, Any]) -> Rules:
             yield f"{prefix}/{name}", READ | EXECUTE
 
 
-def _libraries(job: dict[str, Any], prefixes: Iterable[str], rights: int) -> Rules:
+def _standard_library() -> list[str]:
+    homes = (sys.base_prefix, sys.base_exec_prefix)
+    starts = tuple(os.path.join(home, sys.platlibdir, "python3") for home in homes)
+    return [path for path in sys.path if path.startswith(starts) and "-packages" not in path]
+
+
+def _not_for_cpp(view: dict[str, Any]) -> list[str]:
+    return [*view["hidden"], *view["packages"]]
+
+
+def _libraries(prefixes: Iterable[str], hidden: list[str], rights: int) -> Rules:
     """Shared libraries, but none of the Python installations that lie among them."""
     for path in _SYSTEM_FILES:
         yield path, READ
     prefixes = ("", "/usr", "/usr/local", *prefixes)
     folders = {os.path.realpath(f"{top}/{lib}") for top in prefixes for lib in ("lib", "lib64")}
     pythons = [f"{f}/{name}" for f in folders for name in _names(f) if name.startswith("python")]
-    yield from _all_but(folders, pythons + job["hidden"], rights)
+    yield from _all_but(folders, pythons + hidden, rights)
     for folder in filter(os.path.isabs, os.environ.get("LD_LIBRARY_PATH", "").split(":")):
         yield from ((f"{folder}/{name}", rights) for name in _names(folder) if ".so" in name)
 

@@ -15,8 +15,11 @@ _LOAD, _IF_EQUAL, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x45, 0x06
 _NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
 ALLOW, _KILL, _FAIL_WITH = 0x7FFF0000, 0x80000000, 0x00050000
 
-_CLONE_THREAD = 0x10000
+_CLONE_VFORK, _CLONE_THREAD = 0x4000, 0x10000
 _HARMLESS_FCNTLS = (0, 1, 2, 3, 4, 1030)  # Duplicating and flags. Others can send signals.
+_SIGKILL_AND_SIGTERM = (9, 15)
+_RLIMIT_CPU = 0
+_MADV_COLD_AND_PAGEOUT = (20, 21)
 
 Code = list[bytes]
 
@@ -25,27 +28,38 @@ def submission_filter(fatal: bool) -> bytes:
     """A forbidden call ends the process if `fatal`, and otherwise fails."""
     refuse = _KILL if fatal else fail_with(errno.EPERM)
     writing = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+    pretend = fail_with(0)
     rules = _common_rules(refuse) | {
-        "open": _by_bits(1, writing, refuse, ALLOW),
-        "openat": _by_bits(2, writing, refuse, ALLOW),
-        "clone": _by_bits(0, _CLONE_THREAD, ALLOW, refuse),
+        "open": _if_any_bit(1, writing, refuse),
+        "openat": _if_any_bit(2, writing, refuse),
+        "clone": _unless_any_bit(0, _CLONE_THREAD, refuse),
+        # matplotlib will not load unless some folder looks writable. It copes if it is not.
+        "access": _if_any_bit(1, os.W_OK, pretend),
+        "faccessat": _if_any_bit(2, os.W_OK, pretend),
+        "faccessat2": _if_any_bit(2, os.W_OK, pretend),
     }
+    # With these it could pass for a victim of the machine: killed, or kept from the CPU or disk.
+    rules["kill"] += _if_among(1, _SIGKILL_AND_SIGTERM, refuse)
+    rules["tgkill"] += _if_among(2, _SIGKILL_AND_SIGTERM, refuse)
+    rules["prlimit64"] += _if_among(1, (_RLIMIT_CPU,), refuse)
+    rules["clone"] += _if_any_bit(0, _CLONE_VFORK, refuse)
+    rules["madvise"] += _if_among(2, _MADV_COLD_AND_PAGEOUT, pretend)
+    rules["sched_yield"] += always(pretend)
     return assemble(rules, refuse)
 
 
 def compiler_filter() -> bytes:
     refuse = fail_with(errno.EPERM)
-    rules = _common_rules(refuse) | {name: always(ALLOW) for name in syscalls.FOR_COMPILERS}
-    return assemble(rules, refuse)
+    return assemble(_common_rules(refuse) | {name: [] for name in syscalls.FOR_COMPILERS}, refuse)
 
 
 def _common_rules(refuse: int) -> dict[str, Code]:
     itself = (0, os.getpid())  # To `kill`, 0 is its own group, which holds nobody else.
-    return {name: always(ALLOW) for name in syscalls.HARMLESS} | {
-        "kill": _by_value(0, itself, refuse),
-        "tgkill": _by_value(0, itself, refuse),
-        "prlimit64": _by_value(0, itself, refuse),
-        "fcntl": _by_value(1, _HARMLESS_FCNTLS, refuse),
+    return {name: [] for name in syscalls.HARMLESS} | {
+        "kill": _unless_among(0, itself, refuse),
+        "tgkill": _unless_among(0, itself, refuse),
+        "prlimit64": _unless_among(0, itself, refuse),
+        "fcntl": _unless_among(1, _HARMLESS_FCNTLS, refuse),
         "ioctl": always(fail_with(errno.ENOTTY)),
         # Its flags are out of a filter's sight. The C library falls back on `clone`.
         "clone3": always(fail_with(errno.ENOSYS)),
@@ -61,7 +75,10 @@ def always(action: int) -> Code:
 
 
 def assemble(rules: dict[str, Code], otherwise: int) -> bytes:
-    """The filter, or nothing on an architecture whose numbers are not known."""
+    """A listed call is allowed unless its rule decides otherwise.
+
+    On an architecture whose numbers are not known, there is no filter.
+    """
     if not (architecture := syscalls.architecture()):
         return b""
     code = [
@@ -72,7 +89,7 @@ def assemble(rules: dict[str, Code], otherwise: int) -> bytes:
     ]
     for name, rule in rules.items():
         if (number := syscalls.number(name, architecture)) is not None:
-            code += [_instruction(_IF_EQUAL, number, if_false=len(rule)), *rule]
+            code += [_instruction(_IF_EQUAL, number, if_false=len(rule) + 1), *rule, *always(ALLOW)]
     return b"".join(code + always(otherwise))
 
 
@@ -82,14 +99,24 @@ def install(code: bytes) -> bool:
     return bool(code) and call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, program, 0, 0) == 0
 
 
-def _by_bits(argument: int, bits: int, if_any: int, if_none: int) -> Code:
-    test = _instruction(_IF_ANY_BIT, bits, if_false=1)
-    return [_load_argument(argument), test, *always(if_any), *always(if_none)]
+def _if_any_bit(argument: int, bits: int, action: int) -> Code:
+    return [_load_argument(argument), _instruction(_IF_ANY_BIT, bits, if_false=1), *always(action)]
 
 
-def _by_value(argument: int, allowed: tuple[int, ...], otherwise: int) -> Code:
-    tests = [_instruction(_IF_EQUAL, v, if_true=len(allowed) - i) for i, v in enumerate(allowed)]
-    return [_load_argument(argument), *tests, *always(otherwise), *always(ALLOW)]
+def _unless_any_bit(argument: int, bits: int, action: int) -> Code:
+    return [_load_argument(argument), _instruction(_IF_ANY_BIT, bits, if_true=1), *always(action)]
+
+
+def _if_among(argument: int, values: tuple[int, ...], action: int) -> Code:
+    code = [_load_argument(argument)]
+    for value in values:
+        code += [_instruction(_IF_EQUAL, value, if_false=1), *always(action)]
+    return code
+
+
+def _unless_among(argument: int, values: tuple[int, ...], action: int) -> Code:
+    tests = [_instruction(_IF_EQUAL, v, if_true=len(values) - i) for i, v in enumerate(values)]
+    return [_load_argument(argument), *tests, *always(action)]
 
 
 def _load_argument(index: int) -> bytes:

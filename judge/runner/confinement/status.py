@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from judge.runner.confinement import FULL, UNPRIVILEGED_USER
-from judge.runner.process import package_folders
+from judge.runner.cpp.toolchain import find_compiler, prefix_of
+from judge.runner.installed import file_view, package_folders
 from judge.runner.runners import open_runner
 from judge.submission.source import Submission
-from judge.support.bundled import PACKAGE
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure
 
@@ -27,17 +27,30 @@ def available_confinement() -> str:
         return session.confinement
 
 
-def exposed(paths: Iterable[Path], guards: str) -> list[Path]:
-    """Those of these files and folders that a submission could read under these guards."""
-    return [path for path in paths if path.exists() and _is_exposed(path.resolve(), guards)]
+def exposed(paths: Iterable[Path], confinement: str) -> list[Path]:
+    """Those of these files and folders that a submission, or its compiler, could read."""
+    existing = [path for path in paths if path.exists()]
+    if confinement == FULL:
+        readable = _landlock_allows()
+        return [p for p in existing if not readable.isdisjoint([p.resolve(), *p.resolve().parents])]
+    if confinement == UNPRIVILEGED_USER:
+        return [path for path in existing if _is_open_to_others(path.resolve())]
+    return existing
 
 
-def _is_exposed(path: Path, guards: str) -> bool:
-    packages = [Path(folder) for folder in package_folders()]
-    if guards == FULL:
-        return any(map(path.is_relative_to, packages)) and not path.is_relative_to(PACKAGE)
-    if guards != UNPRIVILEGED_USER:
-        return True
+def _landlock_allows() -> set[Path]:
+    """Taken from the very rules that workers get."""
+    from judge.runner.confinement import landlock, paths
+
+    view, compiler = file_view(), find_compiler()
+    rules = [*paths.for_python(view)]
+    if compiler:
+        rules += paths.of_toolchain(prefix_of(compiler), view)
+    return {Path(path).resolve() for path, rights in rules if rights & landlock.READ_FILE}
+
+
+def _is_open_to_others(path: Path) -> bool:
+    packages = map(Path, package_folders())
     # A worker can walk from the root, and from the folders that it imports from.
     starts = [Path(path.anchor), Path(sys.base_prefix).resolve(), *packages]
     is_open = path.stat().st_mode & (stat.S_IXOTH if path.is_dir() else stat.S_IROTH)

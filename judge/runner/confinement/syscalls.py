@@ -47,6 +47,7 @@ HARMLESS: Numbers = {
     "mprotect": (10, 226),
     "madvise": (28, 233),
     "mbind": (237, 235),
+    "membarrier": (324, 283),  # musl's `dlopen` needs it.
     # Threads, its own signals, and ending
     "futex": (202, 98),
     "rseq": (334, 293),

@@ -2,72 +2,114 @@
 
 import hashlib
 import os
+import shlex
 import shutil
 import subprocess
 import sys
-import tempfile
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from judge.support.errors import JudgeError
 
-PRELUDE = Path(__file__).with_name("prelude.h")
-DRIVER = Path(__file__).with_name("driver.cpp")
+_HERE = Path(__file__).parent
+_DRIVER = _HERE / "driver.cpp"
+_HEADERS = {"prelude.h": _HERE / "prelude.h", "fallback/bits/stdc++.h": _HERE / "everything.h"}
 
 # The first three are the original's. A global named `size`, for one, needs C++14.
-FLAGS = ("-std=c++14", "-O2", "-w", "-fPIC", "-fvisibility=hidden", "-pthread", "-pipe")
-
-_building = threading.Lock()
+_FLAGS = ("-std=c++14", "-O2", "-w", "-fPIC", "-fvisibility=hidden", "-pthread", "-pipe")
+_INSTALL_ON_LINUX = {
+    "apt": "sudo apt install g++",
+    "dnf": "sudo dnf install gcc-c++",
+    "pacman": "sudo pacman -S gcc",
+    "zypper": "sudo zypper install gcc-c++",
+    "apk": "apk add g++",
+}
 
 
 @dataclass(frozen=True)
 class Toolchain:
-    compiler: Path
+    compiler: tuple[str, ...]
+    """The program, and any arguments that `CXX` gives it."""
     cache: Path
     """Holds the precompiled prelude and driver. Only the judge's own sources are compiled there."""
 
     @property
-    def prefix(self) -> Path:
-        return self.compiler.resolve().parent.parent
+    def command(self) -> list[str]:
+        """To be run in a folder that `write_files` has filled."""
+        return [*self.compiler, *_FLAGS, "-idirafter", "fallback"]
+
+
+def find_compiler() -> tuple[str, ...] | None:
+    if sys.platform == "win32":
+        return None
+    chosen = shlex.split(os.environ.get("CXX", ""))
+    for name, *arguments in [chosen] if chosen else [["g++"], ["clang++"]]:
+        if found := shutil.which(name):
+            return str(Path(found).absolute()), *arguments
+    return None
+
+
+def prefix_of(compiler: tuple[str, ...]) -> str:
+    """Where it is installed, such as /usr."""
+    return str(Path(compiler[0]).resolve().parent.parent)
 
 
 def find_toolchain(scratch: Path) -> Toolchain:
     """Builds the cache on first use; in `scratch`, if the user has nowhere to keep one."""
-    found = shutil.which("g++")
-    if not found or sys.platform == "win32":
-        raise JudgeError(
-            "judging C++ needs g++ on Linux or macOS, and this machine has none on its PATH. "
-            "This is not the submission's fault; on Debian or Ubuntu, run: sudo apt install g++"
-        )
-    compiler = Path(found).absolute()
-    identity = compiler.resolve(), compiler.stat().st_mtime_ns, FLAGS
-    key = hashlib.sha256(ascii(identity).encode() + PRELUDE.read_bytes() + DRIVER.read_bytes())
+    if not (compiler := find_compiler()):
+        raise JudgeError(_how_to_get_a_compiler())
+    program = Path(compiler[0]).resolve()
+    identity = ascii((compiler, program, program.stat().st_mtime_ns, _FLAGS)).encode()
+    key = hashlib.sha256(identity + b"".join(map(Path.read_bytes, (_DRIVER, *_HEADERS.values()))))
     home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
-    with _building:
-        try:
-            return _built(
-                Toolchain(compiler, home.absolute() / "split-judge" / key.hexdigest()[:16])
-            )
-        except OSError:
-            return _built(Toolchain(compiler, scratch / "cache"))
+    try:
+        return _built(Toolchain(compiler, home.absolute() / "split-judge" / key.hexdigest()[:16]))
+    except OSError:
+        return _built(Toolchain(compiler, scratch / "cache"))
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    """Write these, and the judge's headers."""
+    for name, content in ({n: path.read_bytes() for n, path in _HEADERS.items()} | files).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _how_to_get_a_compiler() -> str:
+    if sys.platform == "win32":
+        return "C++ cannot be judged on Windows itself: run the judge in WSL (wsl --install)"
+    if os.environ.get("CXX"):
+        return f"CXX is set to {os.environ['CXX']}, which is not a program on this machine"
+    commands = [command for tool, command in _INSTALL_ON_LINUX.items() if shutil.which(tool)]
+    commands = ["xcode-select --install"] if sys.platform == "darwin" else commands
+    advice = f"run `{commands[0]}`" if commands else "install one, or name it in CXX"
+    return f"judging C++ needs g++ or clang++, and this machine has neither on its PATH; {advice}"
 
 
 def _built(toolchain: Toolchain) -> Toolchain:
+    import fcntl
+
     cache = toolchain.cache
-    if (cache / "driver.o").exists() and (cache / "prelude.h.gch").exists():
+
+    def is_whole() -> bool:
+        return all((cache / name).exists() for name in ("prelude.h.gch", "driver.o", "done"))
+
+    if is_whole():
         return toolchain
     cache.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache.parent) as folder:
-        header = ["-x", "c++-header", str(PRELUDE), "-o", "prelude.h.gch"]
-        for arguments in (header, ["-O3", "-c", str(DRIVER), "-o", "driver.o"]):
-            command = [str(toolchain.compiler), *FLAGS, *arguments]
-            done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
-            if done.returncode:
-                raise JudgeError(
-                    f"{toolchain.compiler} cannot compile the judge's own code; C++ submissions "
-                    f"need GCC, for <bits/stdc++.h>:\n{done.stderr[:1000]}"
-                )
-        for built in Path(folder).iterdir():
-            built.replace(cache / built.name)  # Whole, even if another judge is doing the same.
+    with (cache / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Other threads and judges wait, and then find it built.
+        if not is_whole():
+            (cache / "done").unlink(missing_ok=True)
+            write_files(cache, {})
+            _compile_own(toolchain, "-x", "c++-header", "prelude.h", "-o", "prelude.h.gch")
+            _compile_own(toolchain, "-O3", "-c", str(_DRIVER), "-o", "driver.o")
+            (cache / "done").touch()
     return toolchain
+
+
+def _compile_own(toolchain: Toolchain, *arguments: str) -> None:
+    command = [*toolchain.command, *arguments]
+    done = subprocess.run(command, cwd=toolchain.cache, capture_output=True, errors="replace")
+    if done.returncode:
+        raise JudgeError(f"{command[0]} cannot compile the judge's own code:\n{done.stderr[:1000]}")

@@ -10,7 +10,7 @@ from judge.verdicts import Failure, Verdict
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Sequence
-    from types import ModuleType
+    from types import FrameType, ModuleType
     from typing import Any
 
 SEED = 0
@@ -39,7 +39,7 @@ class Importer:
         if name in ("random", "numpy.random"):
             return _seeded(PathFinder.find_spec(name, path))
         package = name.partition(".")[0]
-        if package in sys.stdlib_module_names:
+        if package in sys.stdlib_module_names or package.startswith("_sysconfigdata"):
             return None
         if helper := self._helper(name):
             return helper
@@ -66,14 +66,18 @@ class Importer:
         return None
 
     def _student_asks(self) -> bool:
-        """An allowed package may import whatever it needs."""
+        """Directly or through the standard library. An allowed package may import what it needs.
+
+        This only words the refusal. What enforces it is that the package's files cannot be read.
+        """
         frame = sys._getframe(2)
-        while frame.f_back and frame.f_globals.get("__name__", "").startswith(_MACHINERY):
+        while frame.f_back and _is_standard(frame):
             frame = frame.f_back
         return frame.f_code.co_filename in self._files or frame.f_code.co_filename == "<string>"
 
 
-_MACHINERY = ("importlib", "_frozen_importlib")
+def _is_standard(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] in sys.stdlib_module_names
 
 
 class NotAllowed(ImportError):

@@ -6,7 +6,7 @@ import os
 import sys
 
 from judge.runner import protocol
-from judge.runner.worker import lifetime
+from judge.runner.confinement import resources
 from judge.verdicts import Failure
 
 TYPE_CHECKING = False
@@ -25,11 +25,12 @@ if TYPE_CHECKING:
     Send = Callable[[bytes, bytes | memoryview], None]
 
 
-def main() -> None:
+def main(fork_server_pid: int | None = None) -> None:
     # It was there only to find this package, and its listing may name other students' files.
     del sys.path_importer_cache[sys.path.pop(0)]
     requests, replies = _take_pipes()
     job = protocol.read_job(requests)
+    job["parent_pid"] = fork_server_pid or job["parent_pid"]
 
     def send(kind: bytes, payload: bytes | memoryview) -> None:
         protocol.write_frame(replies, kind, payload)
@@ -39,10 +40,9 @@ def main() -> None:
 
         compile_confined(job)
     program = _program(job, send)
-    lifetime.limit(job["memory_mib"])
     send(protocol.CONFINED, program.confine().encode())
     try:
-        _serve(program, requests, send)
+        _serve(program, job["memory_mib"], requests, send)
     finally:
         os._exit(1)  # No traceback of ours, no `atexit`, no waiting for the submission's threads.
 
@@ -61,17 +61,18 @@ def _program(job: dict[str, Any], send: Send) -> Program:
         from judge.runner.worker.native import NativeProgram
 
         return NativeProgram(job, send)
-    if job["kind"] == "cutting":
-        from judge.runner.worker.cutting import CuttingProgram
+    if job["kind"] == "parsing":
+        from judge.runner.worker.parsing import ParsingProgram
 
-        return CuttingProgram(job, send)
+        return ParsingProgram(job, send)
     from judge.runner.worker.python import PythonProgram
 
     return PythonProgram(job, send)
 
 
-def _serve(program: Program, requests: IO[bytes], send: Send) -> None:
+def _serve(program: Program, memory_mib: int, requests: IO[bytes], send: Send) -> None:
     reserve = [bytes(1 << 20)]  # Room in which to report that memory ran out.
+    resources.limit(memory_mib)  # Only now, since a failure to confine would be the judge's.
 
     def report(error: BaseException) -> None:
         reserve.clear()

@@ -1,7 +1,6 @@
 """Trying each guard for real, on files, a listener and a process that are made for the purpose."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -11,10 +10,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.runner.cpp.toolchain import find_toolchain
 from judge.runner.limits import Limits
 from judge.runner.runners import open_runner
 from judge.submission.source import Submission
 from judge.support.bundled import SUBMISSIONS
+from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict
 
 _LIMITS = Limits(memory_mib=512)
@@ -49,7 +50,8 @@ _CPP = "double calcScore(const vector<vector<int> >&) {{ {statement}; return 0; 
 class Finding(NamedTuple):
     claim: str
     holds: bool | None
-    """None if it cannot be tried here."""
+    """None if it is optional, and this machine does without it."""
+    remark: str = ""
 
 
 def try_guards() -> Iterator[Finding]:
@@ -64,33 +66,52 @@ def try_guards() -> Iterator[Finding]:
         pid = stack.enter_context(subprocess.Popen(waiting, stdin=subprocess.PIPE)).pid
         facts = str(folder), str(canary), port, pid, str(SUBMISSIONS / "info_gain.py")
 
-        def python(statement: str) -> Verdict:
-            return _verdict("canary.py", _PYTHON.format(facts=facts, statement=statement))
+        def python(claim: str, statement: str, expected: Verdict) -> Finding:
+            source = _PYTHON.format(facts=facts, statement=statement)
+            return _try(claim, "canary.py", source, expected)
 
         for action, statement in _NEEDED.items():
-            yield Finding(f"can {action}", python(statement) == Verdict.OK)
+            yield python(f"can {action}", statement, Verdict.OK)
         for action, statement in _FORBIDDEN.items():
             if sys.platform == "linux" or not ("/proc/" in statement or "prlimit" in statement):
-                yield Finding(f"cannot {action}", python(statement) != Verdict.OK)
+                yield python(f"cannot {action}", statement, Verdict.RE)
         hog = "import time; data = b'x' * (600 << 20); time.sleep(0.3)"
-        yield Finding("cannot pass the memory limit", python(hog) == Verdict.MLE)
-        yield Finding("cannot pass the time limit", python("while True: pass") == Verdict.TLE)
+        yield python("cannot pass the memory limit", hog, Verdict.MLE)
+        yield python("cannot pass the time limit", "while True: pass", Verdict.TLE)
+        yield _try_access_times(folder / "site-packages")
         yield from _try_cpp(canary)
 
 
+def _try_access_times(packages: Path) -> Finding:
+    packages.mkdir()
+    (module := packages / "canary_module.py").write_text("calc_score = len\n")
+    os.utime(module, (0, 0))
+    sys.path.append(str(packages))
+    try:
+        claim = "cannot leave a trace in files' access times"
+        finding = _try(claim, "canary.py", "from canary_module import calc_score", Verdict.OK)
+    finally:
+        sys.path.remove(str(packages))
+    if finding.holds and module.stat().st_atime:
+        return Finding(claim, None, "it can here, so run hidden tests only after the deadline")
+    return finding
+
+
 def _try_cpp(canary: Path) -> Iterator[Finding]:
-    def cpp(statement: str) -> Verdict:
-        return _verdict("canary.cpp", _CPP.format(statement=statement))
+    def cpp(claim: str, statement: str, expected: Verdict) -> Finding:
+        return _try(claim, "canary.cpp", _CPP.format(statement=statement), expected)
 
-    if os.name == "nt" or not shutil.which("g++"):
-        yield Finding("can be C++ (needs g++)", None)
+    try:
+        find_toolchain(canary.parent)
+    except JudgeError as error:
+        yield Finding("can be C++", None, str(error))
         return
-    yield Finding("can be C++", cpp("") == Verdict.OK)
-    yield Finding("cannot #include a file", cpp(f'\n#include "{canary}"\n') == Verdict.CE)
-    yield Finding("cannot read a file from C++", cpp(f'fopen("{canary}", "r")') == Verdict.RE)
+    yield cpp("can be C++", "", Verdict.OK)
+    yield cpp("cannot #include a file", f'\n#include "{canary}"\n', Verdict.CE)
+    yield cpp("cannot read a file from C++", f'fopen("{canary}", "r")', Verdict.RE)
 
 
-def _verdict(name: str, source: str) -> Verdict:
+def _try(claim: str, name: str, source: str, expected: Verdict) -> Finding:
     try:
         with (
             open_runner(Submission(name, name, {name: source.encode()}), _LIMITS) as runner,
@@ -98,5 +119,8 @@ def _verdict(name: str, source: str) -> Verdict:
         ):
             session.score_groups([[[-1], [1]]])
     except Failure as failure:
-        return failure.fault.verdict
-    return Verdict.OK
+        holds = failure.fault.verdict == expected
+        return Finding(claim, holds, "" if holds else failure.fault.message)
+    except JudgeError as error:
+        return Finding(claim, False, str(error))
+    return Finding(claim, expected == Verdict.OK)

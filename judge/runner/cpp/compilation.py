@@ -1,0 +1,108 @@
+"""One run of the compiler on one source, confined to a scratch folder."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.runner import usage
+from judge.runner.cpp.toolchain import Toolchain, prefix_of, write_files
+from judge.runner.process import WorkerProcess
+from judge.runner.worker.compiling import OUT_OF_TIME
+from judge.support.errors import JudgeError
+from judge.verdicts import Failure, Verdict
+
+CPU_SECONDS = 10
+IDLE_SECONDS = 3
+WALL_SECONDS = 180
+MEMORY_MIB = 2048
+FILE_MIB = 32
+
+_TICK_SECONDS = 0.5
+_LATER_STANDARD = "-std=c++2a"  # C++20, by the name that older compilers know too.
+
+
+class Compiled(NamedTuple):
+    status: int
+    output: str
+
+
+class Compilation:
+    """It starts at once, and leaves `library` if it succeeds."""
+
+    def __init__(
+        self,
+        toolchain: Toolchain,
+        parent: Path,
+        source: bytes,
+        headers: Mapping[str, bytes],
+        home: str = "",
+        later_standard: bool = False,
+    ) -> None:
+        """`home` is the source's folder among the headers. A later standard is only tried."""
+        self._scratch = scratch = Path(tempfile.mkdtemp(dir=parent))
+        self.library = scratch / "submission.so"
+        # The source gets a name of ours, so that its own can never be read as an option.
+        files = {"main.cpp": source, "driver.o": (toolchain.cache / "driver.o").read_bytes()}
+        write_files(scratch, files | {f"source/{name}": text for name, text in headers.items()})
+        for path in (scratch, *scratch.rglob("*")):
+            path.chmod(0o755)  # The compiler may run as another user, whatever the umask.
+
+        command = [*toolchain.command, "-fmax-errors=5", "-include", "prelude.h"]
+        command += ["-iquote", f"source/{home}", "main.cpp"]
+        prefix = prefix_of(toolchain.compiler)
+        if later_standard:
+            command += [_LATER_STANDARD, "-fsyntax-only"]
+        else:
+            (scratch / "prelude.h.gch").symlink_to(toolchain.cache / "prelude.h.gch")
+            command += ["driver.o", "-shared", *_link_flags(prefix), "-o", self.library.name]
+        tools = [Path(tool).parent for tool in (command[0], shutil.which("as") or command[0])]
+        self._process = WorkerProcess(
+            {
+                "kind": "compile",
+                "command": command,
+                "path": ":".join([*map(str, tools), os.defpath]),
+                "scratch": str(scratch),
+                "cache": str(toolchain.cache),
+                "toolchain": prefix,
+                "cpu_seconds": CPU_SECONDS,
+                "memory_mib": MEMORY_MIB,
+                "file_mib": FILE_MIB,
+            }
+        )
+
+    def finish(self) -> Compiled:
+        """Raises `Failure` only on what the judge measures itself, never on what is printed."""
+        with closing(self._process) as process:
+            status = self._wait()
+        if status != 0:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+        if status == OUT_OF_TIME:
+            raise Failure(Verdict.CE, f"compiling took more than {CPU_SECONDS} s")
+        return Compiled(status, process.output)
+
+    def close(self) -> None:
+        self._process.close()
+
+    def _wait(self) -> int:
+        idle = 0.0
+        for _ in range(round(WALL_SECONDS / _TICK_SECONDS)):
+            if (status := self._process.wait(_TICK_SECONDS)) is not None:
+                return status
+            idle = idle + _TICK_SECONDS if usage.group_is_asleep(self._process.pid or 0) else 0
+            if idle >= IDLE_SECONDS:
+                raise Failure(Verdict.CE, "it makes the compiler wait for input that never comes")
+        raise JudgeError(f"this machine was too busy to compile in {WALL_SECONDS} s")
+
+
+def _link_flags(prefix: str) -> list[str]:
+    """Code that the judge never calls, such as `main`, is left out, and so is what it imports."""
+    if sys.platform == "darwin":
+        return ["-Wl,-dead_strip"]
+    # The path keeps an older libstdc++ that came with Python from being loaded instead.
+    linker = f"-Wl,-z,defs,--gc-sections,--enable-new-dtags,-rpath,{prefix}/lib"
+    return ["-ffunction-sections", "-s", linker]
