@@ -74,7 +74,7 @@ def install_inside(folder, editable):
     venv = folder / "venv"
     subprocess.run([_public_python(), "-m", "venv", "--without-pip", venv], check=True)
     [packages] = venv.glob("lib/*/site-packages")
-    for name in ("click", "numpy"):
+    for name in ("chardet", "click", "numpy"):
         home = Path(find_spec(name).origin).parent
         for source in (home, *home.parent.glob(f"{name}.libs")):
             shutil.copytree(source, packages / source.name, ignore=shutil.ignore_patterns("tests"))

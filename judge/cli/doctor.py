@@ -31,5 +31,7 @@ def command() -> int:
         show(f"  {_MARKS[holds]:<6}{claim}" + (f": {remark.splitlines()[0]}" if remark else ""))
         failures += holds is False
     unexpected = failures and confinement == FULL
-    show("\n" + ("Something is wrong here." if unexpected else _ADVICE.get(confinement, _UNCONFINED)))
+    show(
+        "\n" + ("Something is wrong here." if unexpected else _ADVICE.get(confinement, _UNCONFINED))
+    )
     return (Verdict.IE if failures else Verdict.OK).exit_status

@@ -45,7 +45,7 @@ class Watchdog:
         self.call_idle_seconds = CALL_IDLE_SECONDS
 
         self._process, self._limits = process, limits
-        self._seen = self.awaited, self.answers, self.imports
+        self._seen: tuple[object, int, int] = self.awaited, self.answers, self.imports
         self._call_cpu = self._call_idle = self._import_cpu = 0.0
         self._idle = self._starved = self._elapsed = 0.0
         self._stopped = threading.Event()
