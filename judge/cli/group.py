@@ -35,6 +35,7 @@ COMMANDS = (
         if find_spec(f"judge.cli.{name}")
     ),
     "verify",
+    "pin",
     "doctor",
 )
 BAD_USAGE, INTERRUPTED = 2, 130

@@ -6,64 +6,118 @@ from typing import Any
 
 import click
 
-from judge.cli.options import limit_options, plan_options, read_options
-from judge.cli.output import progress_bar, show
-from judge.evaluation import reference_scores as table
+from judge.cli import check
+from judge.cli.options import (
+    function_option,
+    json_option,
+    limit_options,
+    plan_options,
+    read_options,
+    refuse_conflicts,
+)
+from judge.cli.output import print_json, progress_bar, show
+from judge.evaluation.reference_scores import Outcome, Rerun
+from judge.evaluation.report import JSON_FORMAT
+from judge.evaluation.score_table import CHECK, DEFAULT_TABLE, Row, read_rows, write_scores
 from judge.support.bundled import SUBMISSIONS
-from judge.support.cores import core_count
 from judge.support.errors import InputError, JudgeError
+from judge.support.machine import core_count
 from judge.support.parallel import Lost, in_parallel
+from judge.support.text import plural
 
-OWN_TABLE = SUBMISSIONS / "reference_scores.csv"
+CHECK_OPTIONS = [
+    each
+    for each in check.command.params
+    if each.name in ("criterion", "values", "classes", "groups")
+]
+
+accept_failures_option = click.option(
+    "--accept-failures", is_flag=True, help="Record a failing verdict as the expected result."
+)
 
 
 @click.command("verify")
-@click.argument("file", type=click.Path(path_type=Path), default=OWN_TABLE)
+@click.argument("table", type=click.Path(path_type=Path), required=False)
 @click.option("--update", is_flag=True, help="Write the scores that moved into the table.")
-def command(file: Path, update: bool) -> int:
+@accept_failures_option
+@json_option
+def command(table: Path | None, update: bool, accept_failures: bool, as_json: bool) -> int:
     """Rerun a table of reference scores, and show what moved.
 
-    FILE is CSV with the columns submission, dataset, options and score. By default it is the
-    judge's own.
+    TABLE is CSV with the columns submission, dataset, options and score. By default it is
+    reference_scores.csv in this folder or, if there is none, the judge's own.
     """
-    rows = table.read_table(file)
-    reruns = [table.Rerun(row, file.parent, **_settings(row.get("options", ""))) for row in rows]
-    moved = []
-    with progress_bar() as bar:
-        finished = in_parallel(table.Rerun.score, reruns, core_count())
-        for done, (rerun, score) in enumerate(finished, start=1):
-            if isinstance(score, Lost):
-                raise JudgeError(score.message)
-            if score != table.recorded_score(rerun.row):
-                moved.append((rerun.row, score))
-            bar(done / len(rows))
+    if accept_failures and not update:
+        raise click.UsageError("--accept-failures needs --update.")
+    is_own = table is None and not DEFAULT_TABLE.exists()
+    table = SUBMISSIONS / DEFAULT_TABLE if is_own else table or DEFAULT_TABLE
+    outcomes = _outcomes(read_reruns(table))
+    moved = {index: outcome for index, outcome in enumerate(outcomes) if outcome.moved}
+    written = {
+        index: outcome.score
+        for index, outcome in moved.items()
+        if update and (accept_failures or not outcome.fails_anew)
+    }
+    if written:
+        write_scores(table, written)
 
-    for row, score in sorted(moved, key=lambda pair: rows.index(pair[0])):
-        run = f"{row['submission']} on {row['dataset']} {row.get('options', '')}".strip()
-        show(f"{run}: {table.recorded_score(row) or 'no score'} -> {score}")
-        table.record_score(row, score)
-    show(f"{len(moved)} of {len(rows)} scores moved.")
-    if moved and update:
-        table.write_table(file, rows)
-        show(f"Updated {file}.")
-    return int(bool(moved) and not update)
+    if as_json:
+        rows = [each.as_json() | {"updated": at in written} for at, each in enumerate(outcomes)]
+        print_json({"format": JSON_FORMAT, "table": str(table), "moved": len(moved), "rows": rows})
+    else:
+        for outcome in moved.values():
+            show(str(outcome))
+        name = f"the judge's own table, {table}" if is_own else table
+        show(f"{len(moved)} of {len(outcomes)} scores moved in {name}.")
+        if written:
+            show(f"Updated {plural(len(written), 'score')}.")
+        if update and (kept := len(moved) - len(written)):
+            show(f"Did not record {plural(kept, 'new failure')}. To do so, add --accept-failures.")
+    return int(len(written) < len(moved))
+
+
+def _outcomes(reruns: list[Rerun]) -> list[Outcome]:
+    outcomes: dict[Row, Outcome] = {}
+    with progress_bar() as bar:
+        for rerun, outcome in in_parallel(Rerun.outcome, reruns, core_count()):
+            if isinstance(outcome, Lost):
+                raise JudgeError(outcome.message)
+            outcomes[rerun.row] = outcome
+            bar(len(outcomes) / len(reruns))
+    return [outcomes[rerun.row] for rerun in reruns]
+
+
+def read_reruns(table: Path) -> list[Rerun]:
+    if not (rows := read_rows(table)):
+        raise InputError(f"{table} has no rows to verify; `judge pin` adds one")
+    return [rerun_of(row, table.parent) for row in rows]
+
+
+def rerun_of(row: Row, folder: Path) -> Rerun:
+    """Options are `--seed 1`, or `seed=1`, which a spreadsheet does not take for a formula."""
+    parser = _parse_check if row.dataset == CHECK else _parse_run
+    try:
+        words = shlex.split(row.options)
+        if not row.options.startswith("-"):
+            words = [word if word.startswith("-") else f"--{word}" for word in words]
+        refuse_conflicts(parser, words)
+        return Rerun(row, folder, **parser.main(words, "options", standalone_mode=False))
+    except (click.UsageError, ValueError) as error:
+        cause = error.format_message() if isinstance(error, click.UsageError) else error
+        raise InputError(f"in the options {row.options!r}: {cause}") from None
 
 
 @click.command(add_help_option=False)
+@function_option
 @plan_options
 @limit_options
 @read_options
-def _options(**settings: Any) -> dict[str, Any]:
+def _parse_run(**settings: Any) -> dict[str, Any]:
     return settings
 
 
-def _settings(options: str) -> dict[str, Any]:
-    """Read `--seed 1`, or `seed=1`, which a spreadsheet does not take for a formula."""
-    try:
-        words = shlex.split(options)
-        if not options.startswith("-"):
-            words = [word if word.startswith("-") else f"--{word}" for word in words]
-        return dict(_options.main(words, "options", standalone_mode=False))
-    except (click.UsageError, ValueError) as error:
-        cause = error.format_message() if isinstance(error, click.UsageError) else error
-        raise InputError(f"in the options {options!r}: {cause}") from None
+@click.command(add_help_option=False, params=list(CHECK_OPTIONS))
+@function_option
+@limit_options
+def _parse_check(**settings: Any) -> dict[str, Any]:
+    return settings

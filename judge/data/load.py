@@ -4,29 +4,21 @@ A reader makes a `Table` of the source, and `build_dataset` types and codes it. 
 imported when their format comes, so that a harness file starts with none of them.
 """
 
-import io
 import os
-import re
 from pathlib import Path
 
 from judge.data.catalog import BUNDLED, Bundled
 from judge.data.columns.build import build_dataset
 from judge.data.dataset import Dataset
-from judge.data.formats import harness
+from judge.data.formats import content, harness
 from judge.data.limits import MAX_FILE_BYTES, check_bytes, check_lines
 from judge.data.options import DEFAULT_OPTIONS, ReadOptions
-from judge.data.table import Table, tidy_text
-from judge.support.encoding import decode
+from judge.data.table import Table
 from judge.support.errors import InputError
 from judge.support.options import option
 from judge.support.text import no_such
 
 STANDARD_INPUT = "-"
-GZIP_SIGNATURE = b"\x1f\x8b"
-WORKBOOK_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
-
-_ARFF_OPENING = r"(?i)\s*(%.*\n\s*)*@(relation|attribute)"
-_LIBSVM_OPENING = r"\s*(#.*\n\s*)*[+-]?[\d.]+([ \t]+\d+:[-+.\deE]+)+[ \t]*(#|\n|$)"
 
 
 def load_dataset(source: object, options: ReadOptions = DEFAULT_OPTIONS) -> Dataset:
@@ -85,44 +77,24 @@ def _read_bytes(source: str | os.PathLike[str]) -> tuple[str, bytes]:
 
 
 def _parse(name: str, data: bytes, options: ReadOptions, training: Table | None) -> Table:
-    if data.startswith(GZIP_SIGNATURE):
-        data = _gunzip(name, data)
-    if data.startswith(WORKBOOK_SIGNATURES):
+    if data.startswith(content.GZIP_SIGNATURE):
+        data = content.gunzip(name, data)
+    if data.startswith(content.WORKBOOK_SIGNATURES):
         from judge.data.formats.workbook import read_workbook
         from judge.data.layout.find import find_table
 
         return find_table(read_workbook(name, data, options.sheet), options, training)
     check_lines(name, data)
-    return _parse_text(name, _text(name, data, options.encoding), options, training)
-
-
-def _gunzip(name: str, data: bytes) -> bytes:
-    import gzip
-    import zlib
-
-    try:
-        # Seeking measures the content without keeping it.
-        size = gzip.GzipFile(fileobj=io.BytesIO(data)).seek(MAX_FILE_BYTES + 1)
-        check_bytes(f"{name}, unpacked,", size)
-        return gzip.decompress(data)
-    except (OSError, EOFError, zlib.error):
-        raise InputError(f"{name} is a gzip file that is damaged or cut short.") from None
-
-
-def _text(name: str, data: bytes, encoding: str | None) -> str:
-    try:
-        return tidy_text(name, data.decode(encoding) if encoding else decode(data))
-    except (LookupError, UnicodeError):
-        raise InputError(f"{option('encoding', encoding)} does not decode {name}.") from None
+    return _parse_text(name, content.file_text(name, data, options.encoding), options, training)
 
 
 def _parse_text(name: str, text: str, options: ReadOptions, training: Table | None) -> Table:
-    if "@" in text and re.match(_ARFF_OPENING, text):
+    if content.is_arff(text):
         from judge.data.formats.arff import read_arff
 
         return read_arff(name, text)
     may_be_bare = options.header is None and not options.separator and options.decimal != ","
-    if may_be_bare and ":" in text and re.match(_LIBSVM_OPENING, text):
+    if may_be_bare and content.is_libsvm(text):
         from judge.data.formats.libsvm import read_libsvm
 
         return read_libsvm(name, text)

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from judge.data.cells import readings
+from judge.data.formats.content import WORKBOOK_SIGNATURES, file_text
 from judge.data.formats.delimited import separator_of
+from judge.data.formats.workbook import read_sheets
 from judge.data.limits import check_bytes
-from judge.data.table import tidy_text
-from judge.support.encoding import decode
 from judge.support.errors import InputError
 from judge.support.terminal import plain
 
@@ -39,24 +39,31 @@ def csv_bytes(rows: Iterable[Iterable[object]], *, bom: bool = True) -> bytes:
     return text.getvalue().encode("utf-8-sig" if bom else "utf-8")
 
 
-def read_csv(path: Path, *, padded: bool = False, verbatim: bool = False) -> list[list[str]]:
-    """Give the rows that are not blank, in whatever encoding and separator they were saved.
+def read_csv(
+    file: Path | bytes, *, padded: bool = False, verbatim: bool = False
+) -> list[list[str]]:
+    """Give the rows that are not blank, in any encoding and separator, or from a workbook.
 
     What `csv_bytes` wrote comes back as it was given; with `padded`, without the spaces that
     people type after a separator. With `verbatim`, each cell is a `Verbatim`, exactly as the file
     has it. Raises InputError.
     """
-    text = _read_text(path)
+    name, data = _name(file), file if isinstance(file, bytes) else _read_bytes(file)
+    check_bytes(name, len(data), MAX_CSV_BYTES)
+    restore = Verbatim if verbatim else partial(_GUARDED.sub, r"\1")
+    if data.startswith(WORKBOOK_SIGNATURES):
+        sheets = (sheet.grid(name).rows for sheet in read_sheets(name, data) if sheet.is_visible)
+        return [list(map(restore, row)) for row in next(filter(None, sheets), [])]
+    text = file_text(name, data)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CSV_BYTES))
     reader = csv.reader(
         io.StringIO(text), delimiter=csv_separator(text), skipinitialspace=padded, strict=True
     )
-    restore = Verbatim if verbatim else partial(_GUARDED.sub, r"\1")
     try:
         return [list(map(restore, row)) for row in reader if "".join(row).strip()]
     except csv.Error as error:
         raise InputError(
-            f"{path}, line {reader.line_num}: a quote is misplaced ({error})"
+            f"{name}, line {reader.line_num}: a quote is misplaced ({error})"
         ) from None
 
 
@@ -65,19 +72,19 @@ def csv_separator(text: str) -> str:
     return separator_of(re.sub('"[^"]*"', "x", text))
 
 
-def read_records(path: Path, required: Sequence[str]) -> list[dict[str, str]]:
+def read_records(file: Path | bytes, required: Sequence[str]) -> list[dict[str, str]]:
     """Give each row under the header that has the `required` columns, which are in lower case.
 
     Keys are the headings in lower case, and cells are stripped. A title above the header is
     skipped, and an empty file has no records. Raises InputError.
     """
-    rows = [[cell.strip() for cell in row] for row in read_csv(path, padded=True)]
+    rows = [[cell.strip() for cell in row] for row in read_csv(file, padded=True)]
     for number, row in enumerate(rows):
         header = [cell.lower() for cell in row]
         if set(required) <= set(header):
-            return [_record(path, header, cells) for cells in rows[number + 1 :]]
+            return [_record(_name(file), header, cells) for cells in rows[number + 1 :]]
     if rows:
-        raise InputError(f"{path} needs a header with the columns {', '.join(required)}")
+        raise InputError(f"{_name(file)} needs a header with the columns {', '.join(required)}")
     return []
 
 
@@ -91,20 +98,22 @@ def parse_number(cell: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def _read_text(path: Path) -> str:
+def _name(file: Path | bytes) -> str:
+    return "the sheet" if isinstance(file, bytes) else str(file)
+
+
+def _read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_CSV_BYTES + 1)
+            return file.read(MAX_CSV_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    check_bytes(str(path), len(data), MAX_CSV_BYTES)
-    return tidy_text(str(path), decode(data))
 
 
-def _record(path: Path, header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
+def _record(name: str, header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
     if any(cells[len(header) :]):
         raise InputError(
-            f"{path}: the row that starts {cells[0][:40]!r} has more cells than the header;"
+            f"{name}: the row that starts {cells[0][:40]!r} has more cells than the header;"
             " put quotes around a cell that holds a comma"
         )
     return dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))

@@ -1,6 +1,5 @@
 """What every reader makes: named columns whose cells are not yet typed or coded."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -138,13 +137,6 @@ def filled(row: Sequence[str]) -> list[str]:
 def usual(lengths: Sequence[int]) -> int:
     """The commonest length, or the longest of those."""
     return max(set(lengths), key=lambda length: (lengths.count(length), length))
-
-
-def tidy_text(source: str, text: str) -> str:
-    """A file's text with `\\n` for every line end. Raises InputError if it is not text at all."""
-    if len(re.findall("[\x01-\x08\x0e-\x19]", text[:500])) > 3:
-        raise InputError(f"{source} is not text. Save it as CSV.")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").replace("\0", "")
 
 
 def opening_lines(text: str) -> list[str]:

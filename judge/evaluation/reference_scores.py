@@ -1,65 +1,96 @@
-"""A table of scores that must not drift. Columns are found by name, and others are kept."""
+"""Running a row of reference scores again, and saying whether its score has moved."""
 
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from judge.checking.check import Check, check
+from judge.checking.criteria import CRITERIA
 from judge.data.catalog import BUNDLED
 from judge.data.options import ReadOptions
-from judge.data.spreadsheet import csv_bytes, parse_number, read_records
+from judge.diagnosis.report import fault_text
 from judge.evaluation.api import run_evaluation
+from judge.evaluation.result import Evaluation
+from judge.evaluation.score_table import CHECK, Row
 from judge.harness.plan import Plan
 from judge.runner.limits import Limits
-from judge.support.errors import InputError, JudgeError
-from judge.support.files import write_atomically
-from judge.verdicts import Verdict
+from judge.submission.read import built_in_names, read_submission
+from judge.submission.source import Function
+from judge.support.errors import JudgeError
+from judge.verdicts import Fault, Verdict
 
-Row = dict[str, str]
+
+@dataclass(frozen=True)
+class Outcome:
+    row: Row
+    score: str
+    """The precision as the judge prints it, or the verdict if there is none."""
+    fault: Fault | None
+
+    @property
+    def moved(self) -> bool:
+        return self.score != self.row.score
+
+    @property
+    def fails_anew(self) -> bool:
+        """Whether it fails although the table records no failure."""
+        return bool(self.fault) and self.row.score not in set(Verdict) - {Verdict.OK}
+
+    def __str__(self) -> str:
+        change = f"{self.row}: {self.row.score or 'no score'} -> {self.score}"
+        return f"{change}\n{fault_text(self.fault)}" if self.fault else change
+
+    def as_json(self) -> dict[str, Any]:
+        now = {"recorded": self.row.score, "score": self.score, "moved": self.moved}
+        return vars(self.row) | now | {"message": self.fault.message if self.fault else ""}
 
 
 @dataclass(frozen=True)
 class Rerun:
+    """A row, with its options parsed."""
+
     row: Row
     folder: Path
     """The table's, to which its paths are relative."""
-    plan: Plan
+    function: Function
     limits: Limits
-    reading: ReadOptions
+    plan: Plan = field(default_factory=Plan)
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    criterion: str | None = None
+    values: bool = False
+    classes: int = 2
+    groups: int = 2
 
-    def score(self) -> str:
-        """The precision as the judge prints it, or the verdict if there is none."""
-        name, reading = self.row["dataset"], self.reading
-        dataset = name if name in BUNDLED else self.folder / name
-        if reading.test:
-            reading = replace(reading, test=str(self.folder / reading.test))
-        submission = self.folder / self.row["submission"]
-        result = run_evaluation(submission, dataset, self.plan, self.limits, reading, cores=1)
+    def outcome(self) -> Outcome:
+        submission = self._located(self.row.submission, built_in_names())
+        result = self._check(submission) if self.row.dataset == CHECK else self._run(submission)
         if result.verdict == Verdict.IE:
-            raise JudgeError(result.message)
-        return str(result.verdict) if result.precision is None else f"{result.precision:.2f}"
+            raise JudgeError(f"{self.row}: {result.message}")
+        precision = result.precision if isinstance(result, Evaluation) else None
+        score = str(result.verdict) if precision is None else f"{precision:.2f}"
+        return Outcome(self.row, score, result.fault)
 
+    def _run(self, submission: str) -> Evaluation:
+        code, reading = read_submission(submission, self.function), self.reading
+        if reading.test:
+            reading = replace(reading, test=self._located(reading.test, BUNDLED))
+        dataset = self._located(self.row.dataset, BUNDLED)
+        return run_evaluation(code, dataset, self.plan, self.limits, reading, cores=1)
 
-def read_table(path: Path) -> list[Row]:
-    rows = read_records(path, ("submission", "dataset", "score"))
-    if not rows:
-        raise InputError(f"{path} has no rows to verify")
-    for row in rows:
-        if not row["submission"] or not row["dataset"]:
-            cells = ", ".join(filter(None, row.values()))
-            raise InputError(f"{path}: the row {cells!r} needs a submission and a dataset")
-    return rows
+    def _check(self, submission: str) -> Check:
+        return check(
+            submission,
+            self.criterion and self._located(self.criterion, CRITERIA),
+            values=self.values,
+            classes=self.classes,
+            groups=self.groups,
+            function=self.function.name,
+            time_limit=self.limits.cpu_seconds,
+            memory_limit=self.limits.memory_mib,
+        )
 
-
-def write_table(path: Path, rows: list[Row]) -> None:
-    write_atomically(path, csv_bytes([list(rows[0]), *(row.values() for row in rows)]))
-
-
-def recorded_score(row: Row) -> str:
-    """As the judge prints it, although a spreadsheet may have made `72,7` of `72.70`."""
-    number = parse_number(row["score"])
-    return row["score"].upper() if number is None else f"{number:.2f}"
-
-
-def record_score(row: Row, score: str) -> None:
-    row["score"] = score
-    if "source" in row:
-        row["source"] = "judge"  # Whoever vouched for the old score does not for this one.
+    def _located(self, name: str, built_in: Container[str]) -> str:
+        path = self.folder.resolve() / name
+        return name if name in built_in else os.path.normpath(path)

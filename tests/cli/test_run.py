@@ -10,7 +10,6 @@ import time
 import psutil
 import pytest
 
-from judge.support.bundled import DATASETS
 from tests.orphans import no_orphans
 from tests.support import SHARED, SUBMISSIONS, heed_ctrl_c, judge, judge_json, needs_shared
 
@@ -40,27 +39,10 @@ def test_titanic_gets_a_score_where_the_original_overflows():
     assert "rounding" in result["notes"][0]
 
 
-def test_a_redirected_file_is_the_dataset():
-    with (DATASETS / "haberman.csv").open() as file:
-        assert judge(INFO_GAIN, stdin=file).stdout == "63.71\n"
-
-
-def test_an_empty_redirected_file_is_not_taken_for_heart(tmp_path):
-    with (tmp_path / "empty.csv").open("w+") as file:
-        done = judge(INFO_GAIN, stdin=file)
-    assert (done.returncode, done.stdout) == (2, "")
-
-
 def test_a_declared_encoding_is_honoured(tmp_path):
     source = "# coding: gbk\n# 信息增益\ndef calc_score(groups): return 0\n"
     (path := tmp_path / "answer.py").write_bytes(source.encode("gbk"))
     assert judge(path).stdout == "66.70\n"
-
-
-def test_a_pipe_is_read_only_when_asked():
-    text = (DATASETS / "haberman.csv").read_text()
-    assert judge(INFO_GAIN, input=text).stdout == "72.07\n"
-    assert judge(INFO_GAIN, "--dataset", "-", input=text).stdout == "63.71\n"
 
 
 def test_json_describes_the_run():
@@ -123,7 +105,8 @@ def test_no_process_outlives_the_judge(name, tmp_path):
     command = [sys.executable, "-m", "judge", path, "--dataset", "heart"]
     options = {"stderr": subprocess.PIPE, "preexec_fn": heed_ctrl_c}
     with no_orphans(), subprocess.Popen(command, **options) as process:
-        while not any(w.cpu_times().user > 0.1 for w in psutil.Process(process.pid).children()):
+        judges = psutil.Process(process.pid)
+        while not any(w.cpu_times().user > 0.1 for w in judges.children(recursive=True)):
             assert process.poll() is None
             time.sleep(0.02)
         os.kill(process.pid, getattr(signal, name))

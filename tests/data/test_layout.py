@@ -149,7 +149,7 @@ def test_options_settle_an_ambiguous_first_row(read):
         ('a,b,c\n1,2,"0\n' + NUMBERS, "line 2: a quote is opened but not closed"),
         ("a:b\n1:2\n3:4\n", "one column.*--separator"),
         ("a,b,class\n", "no rows"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is not text"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither text nor a workbook"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "no readable workbook"),
     ],
 )

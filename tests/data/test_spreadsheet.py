@@ -1,8 +1,10 @@
 import csv
+import datetime
 import io
 import random
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from judge.data.spreadsheet import csv_bytes, parse_number, read_csv, read_records
@@ -96,6 +98,30 @@ def test_a_users_own_cells_go_back_as_they_came(tmp_path):
     rows = read_csv(tmp_path / "a.csv", verbatim=True)
     assert csv_bytes(rows, bom=False) == data
     assert csv_bytes([[rows[1][1] + "!"]], bom=False) == b"'+50% time!\r\n"
+
+
+def test_records_from_bytes_and_from_a_workbook():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.create_sheet()
+    sheet.append(COLUMNS)
+    sheet.append([2021011006, 7.5, datetime.datetime(2027, 3, 1, 23, 59)])
+    book.save(file)
+    record = {"student": "2021011006", "points": "7.5", "reason": "2027-03-01 23:59:00"}
+    assert read_records(file.getvalue(), COLUMNS) == [record]
+    assert read_records(csv_bytes([record, record.values()]), COLUMNS) == [record]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("gbk", "学号,姓名\n1,张三\n2,李四\n3,王小明\n"),
+        ("cp932", "番号,氏名\n1,山田太郎\n2,佐藤花子\n3,鈴木一郎\n"),
+        ("cp1251", "id,Имя\n1,Иванов\n2,Петрова\n3,Сидоров\n"),
+        ("cp1252", "id,name\n1,Jürgen Müller\n2,Françoise\n3,Zoé\n"),
+    ],
+)
+def test_short_rosters_in_legacy_encodings(encoding, text):
+    assert read_csv(text.encode(encoding)) == [line.split(",") for line in text.splitlines()]
 
 
 def test_a_long_cell(tmp_path):

@@ -29,20 +29,23 @@ class Sheet(NamedTuple):
         wide = (len(row) - row.count("") > 1 for row in self.rows)
         return self.is_visible and sum(wide) >= _ROWS_OF_A_TABLE
 
+    def grid(self, source: str) -> Grid:
+        rows = {
+            number: texts
+            for number, row in enumerate(self.rows, self.rows_above + 1)
+            if filled(texts := [text_of(value) for value in row])
+        }
+        return Grid(source, list(rows.values()), list(rows), unit="row")
+
 
 def read_workbook(source: str, data: bytes, wanted: Selector | None) -> Grid:
-    sheets = _sheets(source, data)
+    sheets = read_sheets(source, data)
     sheet = _choose(source, sheets, wanted)
     name = source if len(sheets) == 1 else f"{source}, sheet {quote(sheet.name)}"
-    rows = {
-        number: texts
-        for number, row in enumerate(sheet.rows, sheet.rows_above + 1)
-        if filled(texts := [text_of(value) for value in row])
-    }
-    return Grid(name, list(rows.values()), list(rows), unit="row")
+    return sheet.grid(name)
 
 
-def _sheets(source: str, data: bytes) -> list[Sheet]:
+def read_sheets(source: str, data: bytes) -> list[Sheet]:
     try:
         size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
     except (zipfile.BadZipFile, NotImplementedError, ValueError):  # An xls workbook is no zip.

@@ -1,0 +1,112 @@
+"""The file of reference scores. A change to it leaves every other byte as it was."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.data.spreadsheet import csv_separator, parse_number, read_records
+from judge.support.encoding import encoding_of
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
+
+DEFAULT_TABLE = Path("reference_scores.csv")
+CHECK = "check"
+"""Stands in place of a dataset in a row that pins `judge check`."""
+
+_HEADER = "submission,dataset,options,score\n"
+
+
+@dataclass(frozen=True)
+class Row:
+    submission: str
+    dataset: str
+    options: str
+    score: str
+    """A precision as the judge prints it, or a verdict. Empty if there is none yet."""
+
+    def __str__(self) -> str:
+        what = "checked" if self.dataset == CHECK else f"on {self.dataset}"
+        return f"{self.submission} {what} {self.options}".strip()
+
+
+def read_rows(path: Path) -> list[Row]:
+    rows = []
+    for record in read_records(path, ("submission", "dataset", "score")):
+        if not record["submission"] or not record["dataset"]:
+            cells = ", ".join(filter(None, record.values()))
+            raise InputError(f"{path}: the row {cells!r} needs a submission and a dataset")
+        number = parse_number(record["score"])  # A spreadsheet may have made 72,7 of 72.70.
+        score = record["score"].upper() if number is None else f"{number:.2f}"
+        rows.append(Row(record["submission"], record["dataset"], record.get("options", ""), score))
+    return rows
+
+
+def write_scores(path: Path, scores: dict[int, str]) -> None:
+    """`scores` are by the index of the row."""
+    file = _File(path)
+    column = file.header.index("score")
+    for index, score in sorted(scores.items(), reverse=True):
+        cells = file.rows[index]
+        if column >= len(cells):
+            start = end = cells[-1].end("cell")
+            new = file.separator * (column + 1 - len(cells)) + score
+        else:
+            start, end = cells[column].span("cell")
+            old = cells[column]["cell"]
+            score = score.replace(".", ",") if "," in old else score
+            new = re.sub(r'[^" ]+|(?<=")(?=")|$', score, old, count=1)  # Within quotes and padding.
+        file.text = file.text[:start] + new + file.text[end:]
+    file.save()
+
+
+def append_row(path: Path, row: Row) -> None:
+    """Makes the table if there is none."""
+    if not path.exists() or not path.stat().st_size:
+        write_atomically(path, _HEADER)
+    file = _File(path)
+    if row.options and "options" not in file.header:
+        raise InputError(f"{path} needs a column named options")
+    line = file.separator.join(file.quoted(vars(row).get(name, "")) for name in file.header)
+    line_end = match[0] if (match := re.search(r"\r\n|\r|\n", file.text)) else "\n"
+    file.text += ("" if file.text.endswith(line_end) else line_end) + line + line_end
+    file.save()
+
+
+class _File:
+    """The table's text, and where each cell is in it. `csv` does not tell that."""
+
+    def __init__(self, path: Path) -> None:
+        count, data = len(read_rows(path)), path.read_bytes()
+        self._path, self._encoding = path, encoding_of(data).replace("ascii", "utf-8")
+        self.text = data.decode(self._encoding, "surrogateescape")
+        self.separator = csv_separator(re.sub("\r\n?", "\n", self.text))
+
+        mark = re.escape(self.separator)
+        cell = rf'(?P<cell> *("([^"]|"")*")?[^{mark}\r\n]*)({mark}|(?P<last>\r\n|\r|\n|\Z))'
+        rows: list[list[re.Match[str]]] = [[]]
+        for match in re.finditer(cell, self.text):
+            rows[-1].append(match)
+            if match["last"] is not None:
+                rows.append([])
+        written = [row for row in rows if any(map(_content, row))]
+        if not written:
+            raise InputError(f"{path} needs the header {_HEADER.strip()}")
+        header, *self.rows = written[-count - 1 :]
+        self.header = [_content(name).lower() for name in header]
+        if "score" not in self.header:
+            raise InputError(f"{path} can be changed only if it is saved as CSV")
+
+    def quoted(self, text: str) -> str:
+        needs_quotes = set(text) & {self.separator, '"', "\n"}
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+    def save(self) -> None:
+        try:
+            data = self.text.encode(self._encoding, "surrogateescape")
+        except UnicodeError:
+            raise InputError(f"{self._path} cannot hold that text; save it as CSV UTF-8") from None
+        write_atomically(self._path.resolve(), data)
+
+
+def _content(cell: re.Match[str]) -> str:
+    return cell["cell"].replace('"', "").strip()
