@@ -26,6 +26,8 @@ demo: .venv/.judge
 	rm -rf build/demo
 	$(BIN)/judge new build/demo/assignment
 	$(BIN)/judge grade build/demo/assignment docs/example-class --out build/demo/grades
+	$(BIN)/judge grade docs/example-homework docs/example-homework/download \
+		--roster docs/example-homework/roster.csv --out build/demo/homework
 
 clean:
 	rm -rf .venv build dist

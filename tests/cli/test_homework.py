@@ -41,7 +41,6 @@ def notebook(*cells):
     return json.dumps({"cells": code, "metadata": {}, "nbformat": 4})
 
 
-@pytest.mark.skipif(not shutil.which("g++"), reason="the example homework has a C++ answer")
 def test_the_example_homework(tmp_path):
     example = ROOT / "docs" / "example-homework"
     shutil.copytree(example, "hw")
