@@ -1,20 +1,48 @@
-"""An online-judge grader for decision-tree split scores."""
+"""An online-judge grader for decision-tree split scores.
 
-__version__ = "0.1.0"
-__all__ = ["Evaluation", "InputError", "Verdict", "evaluate"]
+`check` says whether a formula is right, `evaluate` scores it, `grow_tree` shows its tree and
+`compare` sets it beside others. `TreeClassifier` makes a scikit-learn estimator of it.
+"""
+
+__version__ = "0.2.0"
+# Not `TreeClassifier`, so that `import *` needs no scikit-learn.
+__all__ = [
+    "Check",
+    "Comparison",
+    "Evaluation",
+    "GrownTree",
+    "InputError",
+    "Verdict",
+    "check",
+    "compare",
+    "evaluate",
+    "grow_tree",
+]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from judge.checking.check import Check, check
+    from judge.comparison.compare import Comparison, compare
     from judge.evaluation.api import evaluate
     from judge.evaluation.result import Evaluation
     from judge.support.errors import InputError
+    from judge.trees.estimator import TreeClassifier as TreeClassifier
+    from judge.trees.grow import grow_tree
+    from judge.trees.result import GrownTree
     from judge.verdicts import Verdict
 
 _HOMES = {
-    "Evaluation": "judge.evaluation.result",
-    "InputError": "judge.support.errors",
-    "Verdict": "judge.verdicts",
-    "evaluate": "judge.evaluation.api",
+    "Check": "checking.check",
+    "Comparison": "comparison.compare",
+    "Evaluation": "evaluation.result",
+    "GrownTree": "trees.result",
+    "InputError": "support.errors",
+    "TreeClassifier": "trees.estimator",
+    "Verdict": "verdicts",
+    "check": "checking.check",
+    "compare": "comparison.compare",
+    "evaluate": "evaluation.api",
+    "grow_tree": "trees.grow",
 }
 
 
@@ -24,8 +52,8 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'judge' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(f"judge.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return list(_HOMES)

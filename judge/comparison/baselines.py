@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import softmax
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
@@ -21,13 +21,13 @@ from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder, OrdinalEncoder, S
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from judge.comparison.trial import Baseline, Fitted, Labels
+from judge.comparison.methods import Baseline, Model
+from judge.comparison.metrics import Labels
+from judge.comparison.significance import Numbers
 from judge.data.dataset import Dataset
-from judge.harness.node import Rows
+from judge.harness.folds import Rows
 from judge.harness.plan import Plan
 from judge.harness.tree import TreeSize
-
-Cells = NDArray[np.float64]
 
 BINS = 10
 RIDGE_PENALTY = 1.0
@@ -42,22 +42,34 @@ class LeastSquares:
         self._regression = regression
 
     def fit(self, features: Any, labels: Labels) -> None:
-        self._classes = np.unique(labels)
-        self._regression.fit(features, np.where(labels[:, None] == self._classes, 1.0, -1.0))
+        self.classes_ = np.unique(labels)
+        self._regression.fit(features, np.where(labels[:, None] == self.classes_, 1.0, -1.0))
 
-    def predict(self, features: Any) -> Labels:
-        return np.asarray(self._classes[self._regression.predict(features).argmax(axis=1)])
+    def decision_function(self, features: Any) -> Any:
+        return self._regression.predict(features)
 
 
 def _fit_on_features(
     make_model: Callable[[Plan], Any], dataset: Dataset, train: Rows, plan: Plan
-) -> Fitted:
+) -> Model:
     encoder, model = _encoder(dataset), make_model(plan)
     model.fit(encoder.fit_transform(dataset.cells[train]), dataset.labels[train])
     size = None
     if isinstance(model, DecisionTreeClassifier):
         size = TreeSize(model.tree_.node_count, int(model.get_n_leaves()), model.get_depth())
-    return Fitted(lambda rows: model.predict(encoder.transform(dataset.cells[rows])), size)
+    rate = model.predict_proba if hasattr(model, "predict_proba") else model.decision_function
+
+    def beliefs(rows: Rows) -> Numbers:
+        return _by_class(rate(encoder.transform(dataset.cells[rows])), model.classes_, dataset)
+
+    return Model(beliefs, size)
+
+
+def _by_class(ratings: Numbers, trained: Labels, dataset: Dataset) -> Numbers:
+    """A model has no column for a class that it never saw, and may have just one for two."""
+    beliefs = np.full((len(ratings), len(dataset.classes)), -np.inf)
+    beliefs[:, trained] = np.c_[-ratings, ratings] if ratings.ndim == 1 else ratings
+    return beliefs
 
 
 def _encoder(dataset: Dataset) -> Any:
@@ -75,14 +87,14 @@ def _encoder(dataset: Dataset) -> Any:
     )
 
 
-def _fit_naive_bayes(dataset: Dataset, train: Rows, plan: Plan) -> Fitted:
+def _fit_naive_bayes(dataset: Dataset, train: Rows, plan: Plan) -> Model:
     edges = {
         column: _bin_edges(dataset.cells[train, column])
         for column, attribute in enumerate(dataset.attributes)
         if not attribute.discrete and not attribute.scale
     }
 
-    def categories(rows: Rows) -> Cells:
+    def categories(rows: Rows) -> Numbers:
         cells = dataset.cells[rows]
         gaps = np.isnan(cells)
         for column, cuts in edges.items():
@@ -93,18 +105,18 @@ def _fit_naive_bayes(dataset: Dataset, train: Rows, plan: Plan) -> Fitted:
     bayes = CategoricalNB(alpha=1)
     bayes.fit(encoder.fit_transform(categories(train)), dataset.labels[train])
 
-    def predict(rows: Rows) -> Labels:
+    def beliefs(rows: Rows) -> Numbers:
         # `bayes.predict` fails on a value that no training row has. Here it is no evidence.
         logs = np.tile(bayes.class_log_prior_[:, None], len(rows))
         columns = encoder.transform(categories(rows)).T
         for codes, table in zip(columns, bayes.feature_log_prob_, strict=True):
             logs += np.where(codes < 0, 0, table[:, codes])
-        return np.asarray(bayes.classes_[logs.argmax(axis=0)])
+        return _by_class(softmax(logs.T, axis=1), bayes.classes_, dataset)
 
-    return Fitted(predict)
+    return Model(beliefs)
 
 
-def _bin_edges(values: Cells) -> Cells:
+def _bin_edges(values: Numbers) -> Numbers:
     """Between bins with about as many rows each."""
     ordered = np.sort(values[~np.isnan(values)])
     return ordered[np.arange(1, BINS) * (len(ordered) - 1) // BINS] if len(ordered) else ordered
@@ -126,7 +138,7 @@ _MODELS: dict[str, Callable[[Plan], Any]] = {
 }
 
 
-def _fit(name: str, dataset: Dataset, train: Rows, plan: Plan) -> Fitted:
+def _fit(name: str, dataset: Dataset, train: Rows, plan: Plan) -> Model:
     # Training stops at its set number of passes, converged or not, and would warn for every fold.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -135,4 +147,4 @@ def _fit(name: str, dataset: Dataset, train: Rows, plan: Plan) -> Fitted:
         return _fit_naive_bayes(dataset, train, plan)
 
 
-BASELINES = tuple(Baseline(name, partial(_fit, name)) for name in ("naive Bayes", *_MODELS))
+BASELINES = {name: Baseline(partial(_fit, name)) for name in ("naive Bayes", *_MODELS)}

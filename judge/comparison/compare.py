@@ -1,137 +1,142 @@
-"""Running several methods on the same folds, over several seeds and on all cores."""
+"""`judge.compare`, and the result that it shares with the command."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import product
-from typing import NamedTuple
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
 
-from judge.comparison.standings import Standing, rank
-from judge.comparison.trial import MAJORITY, Baseline, Trial, run_trial
-from judge.data.dataset import Dataset
+from judge.comparison import report
+from judge.comparison.inputs import find_row, read_datasets, read_methods
+from judge.comparison.metrics import find_metric
+from judge.comparison.ranks import Ranks, rank_over_datasets
+from judge.comparison.run import Experiment
+from judge.comparison.standings import Standings
+from judge.data.catalog import DEFAULT_DATASET
+from judge.data.options import ReadOptions
+from judge.diagnosis.result import Result
+from judge.evaluation.api import WARN_OF_LONG_RUNS, seeds_from, sort_options
 from judge.evaluation.progress import Listener
-from judge.harness.folds import make_folds
 from judge.harness.plan import Plan
-from judge.harness.rand import Rand
 from judge.runner.limits import Limits
-from judge.submission.source import Submission
+from judge.submission.source import Function
 from judge.support.errors import InputError
-from judge.support.parallel import Lost, in_parallel
-from judge.verdicts import Fault, Verdict
+from judge.support.options import option
+from judge.support.terminal import plain
+
+DEFAULT_REPEATS = 5
+MAX_REPEATS = 1000
+MAX_JOBS = 256
 
 
-class Unreadable(NamedTuple):
-    """A submission that could not be read. It still gets its row."""
+@dataclass(repr=False)
+class Comparison(Result):
+    """Its fault is the gravest of any row's. `comparison["heart"]["gini"].mean` is one score."""
 
-    name: str
-    message: str
-
-
-Method = Submission | Baseline | Unreadable
-
-
-@dataclass(frozen=True)
-class Table:
-    dataset: Dataset
-    test_rows: int
-    """How many rows are held out; 0 under cross-validation."""
-    standings: list[Standing]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    plan: Plan
     seeds: list[int]
-    tables: list[Table]
+    tables: list[Standings]
+    """One for each dataset."""
+    ranks: Ranks | None
+    """Over the datasets, if there are several."""
 
-    @property
-    def verdict(self) -> Verdict:
-        verdicts = (row.trials[-1].verdict for table in self.tables for row in table.standings)
-        return max(verdicts, key=lambda verdict: verdict.precedence)
+    def __getitem__(self, dataset: str) -> Standings:
+        return {table.dataset.name: table for table in self.tables}[dataset]
 
+    def __str__(self) -> str:
+        return plain(report.as_text(self.tables, self.seeds, self.ranks))
 
-class _Task(NamedTuple):
-    seed: int
-    dataset: int
-    method: int
+    __repr__ = __str__
 
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return report.as_json(self.tables, self.seeds, self.ranks, self.verdict)
 
-def load_baselines() -> tuple[Baseline, ...]:
-    try:
-        from judge.comparison.baselines import BASELINES
-    except ImportError as error:
-        raise InputError(
-            f"--baselines needs scikit-learn ({error}). Install split-judge with its extra "
-            '`baselines`: pip install ".[baselines]" in its folder, or pip install scikit-learn'
-        ) from None
-    return BASELINES
+    def to_csv(self) -> str:
+        return report.as_csv(self.tables, self.ranks)
+
+    def to_html(self) -> str:
+        """A whole page, with confusion matrices and trees."""
+        from judge.comparison.page import as_html
+
+        return as_html("compare.html", self.tables, self.seeds, self.ranks)
+
+    def to_svg(self) -> str:
+        """The critical-difference plot."""
+        from judge.comparison.page import ranks_svg
+
+        if self.ranks is None:
+            raise InputError("the plot needs two datasets, and a submission that scores on all")
+        return ranks_svg(self.ranks)
+
+    def _repr_html_(self) -> str:
+        from judge.comparison.page import as_html
+
+        return as_html("notebook.html", self.tables, self.seeds, self.ranks)
 
 
 def compare(
-    methods: Sequence[Method],
-    datasets: Sequence[Dataset],
+    submissions: Any,
+    datasets: Any = DEFAULT_DATASET,
+    *,
+    repeats: int = DEFAULT_REPEATS,
+    metric: str = "accuracy",
+    against: str | None = None,
+    baselines: bool = False,
+    jobs: int = 1,
+    function: str | None = None,
+    **options: Any,
+) -> Comparison:
+    """Run submissions on the same folds, and say which gaps are more than noise.
+
+    `submissions` is a list of what `evaluate` takes, or a dict that names them:
+    `{"mine": f, "gini": "gini"}`. `datasets` is one dataset, a list or a dict. `metric` is
+    `accuracy`, `balanced_accuracy`, `macro_f1` or `auc`. Gaps are tested against the best
+    submission, or the row that `against` names. `options` are those of `evaluate`.
+    """
+    datasets = options.pop("dataset", datasets)
+    return run_comparison(
+        submissions,
+        datasets,
+        *sort_options(options),
+        repeats=repeats,
+        metric=metric,
+        against=against,
+        baselines=baselines,
+        jobs=jobs,
+        function=Function(function),
+        listener=WARN_OF_LONG_RUNS,
+    )
+
+
+def run_comparison(
+    submissions: Any,
+    datasets: Any,
     plan: Plan,
     limits: Limits,
+    reading: ReadOptions,
+    *,
     repeats: int,
+    metric: str,
+    against: str | None,
+    baselines: bool,
     jobs: int,
+    function: Function,
     listener: Listener,
 ) -> Comparison:
-    """Rank the methods, and the majority class, on each dataset."""
-    for dataset in datasets:
-        make_folds(dataset, plan, Rand(plan.seed))  # Refuse an impossible plan before any work.
-    methods, seeds = [*methods, MAJORITY], _seeds(plan.seed, repeats)
-    tasks = list(map(_Task._make, product(seeds, range(len(datasets)), range(len(methods)))))
-    trials: dict[tuple[int, int], dict[int, Trial]] = defaultdict(dict)
-    failed = set()
+    for name, count, most in ("repeats", repeats, MAX_REPEATS), ("jobs", jobs, MAX_JOBS):
+        if not isinstance(count, Integral) or not 1 <= int(count) <= most:
+            raise InputError(f"{option(name)} must be a whole number from 1 to {most}")
+    if plan.train_on_all:
+        raise InputError(f"{option('train_on_all')} leaves no test rows to compare on")
+    measure, methods = find_metric(metric), read_methods(submissions, function, baselines)
+    against = against and find_row(against, list(methods))
+    loaded, seeds = read_datasets(datasets, reading), seeds_from(plan.seed, repeats)
 
-    # Seeds start in order, so skipping a failed method's later ones never hides its first failure.
-    wanted = (task for task in tasks if task[1:] not in failed)
-    run = partial(_run, methods, datasets, plan, limits, Listener(on_estimate=listener.on_estimate))
-    for done, (task, result) in enumerate(in_parallel(run, wanted, jobs), start=1):
-        trial = (
-            Trial(fault=Fault(Verdict.IE, result.message)) if isinstance(result, Lost) else result
-        )
-        trials[task[1:]][task.seed] = trial
-        if trial.verdict != Verdict.OK:
-            failed.add(task[1:])
-        if listener.on_progress:
-            skipped = sum(repeats - len(trials[key]) for key in failed)
-            listener.on_progress(done / max(done, len(tasks) - skipped))
-
-    tables = []
-    for d, dataset in enumerate(datasets):
-        rows = [_standing(method, seeds, trials[d, m]) for m, method in enumerate(methods)]
-        tables.append(Table(dataset, plan.holdout or dataset.test_rows, rank(rows)))
-    return Comparison(plan, seeds, tables)
+    rows = Experiment(methods, loaded, plan, seeds, limits, measure).run(jobs, listener)
+    tables = [
+        Standings(dataset, plan, measure, standings, against)
+        for dataset, standings in zip(loaded, rows, strict=True)
+    ]
+    gravest = max((row for each in rows for row in each), key=lambda row: row.verdict.precedence)
+    return Comparison(seeds, tables, rank_over_datasets(tables, against), fault=gravest.fault)
 
 
-def _seeds(first: int, count: int) -> list[int]:
-    """Counting up, and past 0, which `rand()` takes as 1."""
-    return [first] + [((first or 1) + step - 1) % (2**32 - 1) + 1 for step in range(1, count)]
-
-
-def _run(
-    methods: Sequence[Method],
-    datasets: Sequence[Dataset],
-    plan: Plan,
-    limits: Limits,
-    listener: Listener,
-    task: _Task,
-) -> Trial:
-    method = methods[task.method]
-    if isinstance(method, Unreadable):
-        return Trial(fault=Fault(Verdict.CE, method.message))
-    if task.seed == plan.seed:
-        return run_trial(method, datasets[task.dataset], plan, limits, listener)
-    trial = run_trial(method, datasets[task.dataset], replace(plan, seed=task.seed), limits)
-    return replace(trial, first_tree=None)
-
-
-def _standing(method: Method, seeds: Sequence[int], by_seed: dict[int, Trial]) -> Standing:
-    trials = []
-    for seed in seeds:
-        trials.append(by_seed[seed])
-        if trials[-1].verdict != Verdict.OK:
-            break
-    return Standing(method.name, isinstance(method, Baseline), trials)
+_seeds = seeds_from

@@ -1,18 +1,18 @@
-"""A comparison as one offline page: tables, intervals, confusion matrices and trees."""
+"""A comparison as HTML: one offline page, or a notebook's output."""
 
 from collections.abc import Sequence
 from math import ceil, floor
-from typing import Any
 
 from markupsafe import Markup
 
-from judge.comparison import report as wording
-from judge.comparison.compare import Comparison, Table
+from judge.comparison import report
+from judge.comparison.ranks import Ranks
 from judge.comparison.significance import LEVEL
+from judge.comparison.standings import Standings
 from judge.support.html import render
-from judge.trees.svg import tree_svg
+from judge.trees.svg import text_pixels, tree_svg
 from judge.trees.text import size_text
-from judge.trees.words import Words
+from judge.trees.words import Words, one_line
 
 _MOST_NODES = 100
 _MOST_CLASSES = 40
@@ -20,38 +20,56 @@ _MOST_CLASSES = 40
 _MOST_STEPS = 6
 
 
-def comparison_html(comparison: Comparison) -> str:
+def as_html(
+    template: str, tables: Sequence[Standings], seeds: Sequence[int], ranks: Ranks | None
+) -> str:
     return render(
-        "comparison/templates/compare.html",
-        sections=[_section(comparison, table, n) for n, table in enumerate(comparison.tables)],
-        headings=wording.HEADINGS,
-        cells=wording.cells,
-        method_note=wording.method_note(comparison),
+        f"comparison/templates/{template}",
+        tables=tables,
+        seeds=seeds,
+        ranks=ranks,
+        ranks_plot=ranks and Markup(ranks_svg(ranks)),
+        report=report,
         confidence=f"{1 - LEVEL:.0%}",
-        seeds=comparison.seeds,
+        ticks_of=_ticks,
+        classes_of=_classes,
+        trees_of=_trees,
     )
 
 
-def _section(comparison: Comparison, table: Table, number: int) -> dict[str, Any]:
-    dataset, trees = table.dataset, []
-    for place, row in enumerate(table.standings):
-        if tree := row.trials[0].first_tree:
-            svg = tree_svg(tree, dataset, most_nodes=_MOST_NODES, id_prefix=f"t{number}-{place}")
-            trees.append((row.name, size_text(tree), Markup(svg)))
-    return {
-        "table": table,
-        "scheme": wording.scheme(comparison, table),
-        "failures": wording.failures(comparison, table),
-        "notes": wording.notes(table),
-        "ticks": _ticks([end for r in table.standings if r.score for end in r.score.interval]),
-        "classes": Words(dataset).classes if len(dataset.classes) <= _MOST_CLASSES else [],
-        "trees": trees,
-    }
+def ranks_svg(ranks: Ranks) -> str:
+    """Demšar's plot: each method hangs from its mean rank, and a bar joins those that are level."""
+    names = [one_line(row.name, 41) for row in ranks.rows]
+    half = (len(names) + 1) // 2
+    return render(
+        "comparison/templates/ranks.svg",
+        ranks=ranks,
+        names=names,
+        half=half,
+        left=max(map(text_pixels, names[:half])),
+        right=max(map(text_pixels, names[half:])),
+        tick_step=ceil(len(names) / 12),
+    )
 
 
-def _ticks(percents: Sequence[float]) -> list[int]:
-    """At least two round numbers that enclose these."""
-    low, high = min([99, *percents]), max(percents, default=100)
+def _ticks(table: Standings) -> list[int]:
+    """At least two round numbers that enclose the intervals."""
+    ends = [end for row in table.scored for end in row.interval or ()]
+    low, high = min([99, *ends]), max(ends, default=100)
     step = next(step for step in (1, 2, 5, 10, 20) if high - low <= step * (_MOST_STEPS - 1))
     first = floor(low / step) * step
     return list(range(first, max(ceil(high / step) * step, first + step) + 1, step))
+
+
+def _classes(table: Standings) -> list[str]:
+    return Words(table.dataset).classes if len(table.dataset.classes) <= _MOST_CLASSES else []
+
+
+def _trees(table: Standings, number: int) -> list[tuple[str, str, Markup]]:
+    trees = []
+    for place, row in enumerate(table.rows):
+        for tree in row.seeds[0].evaluation.trees:
+            prefix = f"t{number}-{place}"
+            svg = tree_svg(tree, table.dataset, most_nodes=_MOST_NODES, id_prefix=prefix)
+            trees.append((row.name, size_text(tree), Markup(svg)))
+    return trees

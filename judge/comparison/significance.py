@@ -1,59 +1,101 @@
-"""How much of a score, or of a gap between two, could be noise."""
+"""How much of a score, or of a gap between two, could be noise.
 
-from collections.abc import Sequence
-from math import atan, cos, exp, fsum, lgamma, log, pi, sin, sqrt
-from statistics import NormalDist, fmean, variance
+scipy is imported where it is used, since that takes longer than a small run.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from math import sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 LEVEL = 0.05
 
-
-def corrected_t_test(differences: Sequence[float], folds: int) -> float:
-    """The two-sided p-value that the mean of these fold-by-fold differences is zero."""
-    mean, error = fmean(differences), _corrected_error(differences, folds)
-    if not error:
-        return 0.0 if mean else 1.0
-    return student_p_value(mean / error, len(differences) - 1)
+Numbers = NDArray[np.float64]
 
 
-def corrected_margin(scores: Sequence[float], folds: int) -> float:
-    """Half the width of the confidence interval for the mean of these folds' scores."""
-    low, high = 0.0, 16.0  # The quantile is largest, 12.7, at one degree of freedom.
-    while high - low > 1e-9:
-        t = (low + high) / 2
-        low, high = (t, high) if student_p_value(t, len(scores) - 1) > LEVEL else (low, t)
-    return high * _corrected_error(scores, folds)
+class Estimate(NamedTuple):
+    """A score or a gap, with its noise. The fields are numbers, or arrays with one for each row."""
+
+    mean: Any
+    error: Any
+    """The standard error."""
+    freedom: Any = np.inf
+    """Student's degrees of freedom. With infinitely many, the noise is normal."""
+
+    @property
+    def p_value(self) -> Any:
+        """Two-sided, that the true mean is zero."""
+        from scipy.special import stdtr
+
+        with np.errstate(divide="ignore", invalid="ignore"):
+            t = np.where(self.mean == 0, 0, np.abs(self.mean) / self.error)
+        return 2 * stdtr(self.freedom, -t)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        from scipy.special import stdtrit
+
+        margin = self.error * stdtrit(self.freedom, 1 - LEVEL / 2)
+        return float(self.mean - margin), float(self.mean + margin)
 
 
-def _corrected_error(values: Sequence[float], folds: int) -> float:
-    """Nadeau and Bengio's standard error: √((1/n + test rows / training rows) × variance).
+def over_folds(values: ArrayLike, folds: int) -> Estimate:
+    """The mean of a value for each fold of each seed, with Nadeau and Bengio's standard error.
 
-    Folds share training rows, so their scores are correlated. Without the second term, enough
-    repeats would make any gap look significant.
+    That is √((1/n + test rows / training rows) × variance). Folds share training rows, so without
+    the second term enough seeds would make any gap look significant.
     """
-    return sqrt((1 / len(values) + 1 / (folds - 1)) * variance(values))
+    values = np.asarray(values)
+    n, variance = values.shape[-1], values.var(axis=-1, ddof=1)
+    return Estimate(values.mean(axis=-1), np.sqrt((1 / n + 1 / (folds - 1)) * variance), n - 1)
 
 
-def student_p_value(t: float, freedom: int) -> float:
-    """Both tails of Student's t. For whole degrees of freedom the middle is a finite series."""
-    angle, odd = atan(abs(t) / sqrt(freedom)), freedom % 2
-    series, term = 0.0, cos(angle) if odd else 1.0
-    for power in range(odd, freedom - 1, 2):
-        series += term
-        term *= cos(angle) ** 2 * (power + 1) / (power + 2)
-    middle = 2 / pi * (angle + sin(angle) * series) if odd else sin(angle) * series
-    return max(0.0, 1 - middle)
+def over_runs(estimates: Sequence[Estimate], datasets: Sequence[Hashable]) -> Estimate:
+    """The mean of several runs, each on its dataset, with Welch's degrees of freedom.
+
+    Noise partly cancels between datasets. Runs on one dataset share its luck, so theirs adds up.
+    """
+    by_dataset = defaultdict(list)
+    for estimate, dataset in zip(estimates, datasets, strict=True):
+        by_dataset[dataset].append(estimate)
+    variances = np.array([sum(run.error for run in runs) ** 2 for runs in by_dataset.values()])
+    freedoms = np.array([min(run.freedom for run in runs) for runs in by_dataset.values()])
+    variance = variances.sum(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        freedom = np.where(variance > 0, variance**2 / (variances.T**2 @ (1 / freedoms)), np.inf)
+    mean = np.mean([estimate.mean for estimate in estimates], axis=0)
+    return Estimate(mean, np.sqrt(variance) / len(estimates), freedom)
+
+
+def error_over_rows(influences: Numbers, labels: NDArray[np.integer]) -> float:
+    """The standard error of a hold-out's score, or gap, from each test row's influence on it.
+
+    Each class counts as a sample of its own. For an AUC, this is DeLong's standard error.
+    """
+    classes = [influences[labels == label] for label in np.unique(labels)]
+    return sqrt(sum(len(rows) * rows.var(ddof=1) for rows in classes if len(rows) > 1))
+
+
+def paired_z_test(gap: float, influences: Numbers, labels: NDArray[np.integer]) -> float:
+    """The p-value of a gap on a hold-out, from the difference of two methods' influences."""
+    p_value = float(Estimate(gap, error_over_rows(influences, labels)).p_value)
+    # The normal curve flatters a few rows: k of them all fall to one side by this chance.
+    return max(p_value, mcnemar_test(int(np.count_nonzero(influences)), 0))
 
 
 def mcnemar_test(wins: int, losses: int) -> float:
     """The exact two-sided p-value, from the test rows that only one of two got right."""
-    n = wins + losses
-    logs = (lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) for k in range(min(wins, losses) + 1))
-    return min(1.0, 2 * fsum(exp(ways - n * log(2)) for ways in logs))
+    from scipy.special import bdtr
+
+    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
 
 
 def wilson_interval(share: float, rows: int) -> tuple[float, float]:
     """The confidence interval for a share of independent rows."""
-    z = NormalDist().inv_cdf(1 - LEVEL / 2)
+    _, z = Estimate(0, 1).interval
     centre = share + z * z / (2 * rows)
     margin = z * sqrt(share * (1 - share) / rows + (z / (2 * rows)) ** 2)
     return (centre - margin) / (1 + z * z / rows), (centre + margin) / (1 + z * z / rows)

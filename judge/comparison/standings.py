@@ -1,99 +1,139 @@
-"""From trials to a table: each method's mean and interval, and its gap to the best."""
+"""One dataset's table: each method's mean and interval, and its gap to the row it is held to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import fmean, stdev
 
 import numpy as np
 
 from judge.comparison import significance
-from judge.comparison.trial import Trial
+from judge.comparison.methods import MAJORITY_NAME, Measured
+from judge.comparison.metrics import ACCURACY, Labels, Metric
+from judge.comparison.significance import Estimate
+from judge.data.dataset import Dataset
+from judge.diagnosis.result import Result
+from judge.harness.folds import fold_notes, held_out, settled
+from judge.harness.plan import Plan
 from judge.harness.tree import TreeSize
 
 
 @dataclass
-class Score:
-    """In percent, and over all seeds."""
+class Standing(Result):
+    """A method's row. Scores are in percent, and over all seeds.
 
-    mean: float
-    """Of the precisions that `judge SUBMISSION --seed` prints."""
-    spread: float | None
-    """The standard deviation of all folds' precisions. None where there is only one."""
-    interval: tuple[float, float]
-    training: float
-    size: TreeSize | None
+    A method that failed at any seed has none: a mean over the seeds that worked would flatter it.
+    """
+
+    name: str
+    baseline: bool
+    seeds: list[Measured]
+    """Up to the first that failed."""
+
+    mean: float | None = None
+    spread: float | None = None
+    """The standard deviation over all folds, if there are several."""
+    interval: tuple[float, float] | None = None
+    training: float | None = None
+    """Always an accuracy."""
+    size: TreeSize | None = None
     """Of the mean tree."""
-    cpu_seconds: float
+    cpu_seconds: float | None = None
     """For one seed."""
-    confusion: list[list[int]]
-    gap: float = 0.0
+    confusion: list[list[int]] | None = None
+    gap: float | None = None
+    """How far it is below the row that all are tested against. Negative if it is above."""
     p_value: float | None = None
-    """That there is no gap. None for the best."""
     adjusted_p_value: float | None = None
 
     @property
     def significant(self) -> bool | None:
         return None if self.adjusted_p_value is None else self.adjusted_p_value < significance.LEVEL
 
+    @property
+    def folds(self) -> list[float]:
+        return [fold for seed in self.seeds for fold in seed.folds]
 
-@dataclass
-class Standing:
-    name: str
-    is_baseline: bool
-    trials: list[Trial]
-    """By seed, and up to the first that failed."""
-    score: Score | None = field(default=None, init=False)
-    """None if a trial failed: a mean over the seeds that worked would flatter it."""
+    def __repr__(self) -> str:
+        return f"Standing({self.name!r}, {self.verdict}, mean={self.mean}, gap={self.gap})"
 
 
-def rank(standings: Sequence[Standing]) -> list[Standing]:
-    """Fill in the scores. The best comes first, and failures last."""
-    scored = [(row, _score(row.trials)) for row in standings if row.trials[-1].folds]
-    scored.sort(key=lambda pair: -pair[1].mean)
-    p_values = [_p_value(scored[0][0].trials, row.trials) for row, _ in scored[1:]]
-    for (_, score), p, adjusted in zip(
-        scored[1:], p_values, significance.holm(p_values), strict=True
-    ):
-        score.gap, score.p_value = round(scored[0][1].mean - score.mean, 6), p
-        score.adjusted_p_value = adjusted
-    for row, score in scored:
-        row.score = score
-    return [row for row, _ in scored] + [row for row in standings if row.score is None]
+class Standings:
+    """`rows` has the best first and failures last. `against` is None if no submission scored."""
 
+    def __init__(
+        self,
+        dataset: Dataset,
+        plan: Plan,
+        metric: Metric,
+        rows: Sequence[Standing],
+        against: str | None = None,
+    ) -> None:
+        self.dataset, self.plan, self.metric = dataset, settled(dataset, plan), metric
+        self.held_out = held_out(dataset, plan)
+        self.test = metric.held_out_test if self.held_out else "corrected_resampled_t"
+        self.notes = [*dataset.notes, *fold_notes(dataset, plan)]
+        for row in filter(None, rows):
+            self._summarise(row)
+        self.scored = sorted(filter(None, rows), key=lambda row: -(row.mean or 0))
+        self.rows = self.scored + [row for row in rows if not row]
+        self.best = next((row for row in self.scored if not row.baseline), None)
+        self.against = next((row for row in self.scored if row.name == against), self.best)
+        if self.against:
+            self._test_gaps(self.against)
 
-def _score(trials: Sequence[Trial]) -> Score:
-    mean, folds = round(fmean(trial.precision for trial in trials), 6), _all_folds(trials)
-    if trials[0].right is None:
-        margin = significance.corrected_margin(folds, len(trials[0].folds))
-        low, high = mean - margin, mean + margin
-    else:
-        shares = significance.wilson_interval(mean / 100, len(trials[0].right))
-        low, high = (100 * share for share in shares)
-    sizes = [size for trial in trials for size in trial.sizes]
-    return Score(
-        mean,
-        spread=stdev(folds) if len(folds) > 1 else None,
-        interval=(max(0.0, low), min(100.0, high)),
-        training=round(fmean(trial.training_precision for trial in trials), 6),
-        size=TreeSize(*map(fmean, zip(*sizes, strict=True))) if sizes else None,
-        cpu_seconds=fmean(trial.cpu_seconds for trial in trials),
-        confusion=np.sum([trial.confusion for trial in trials], axis=0).tolist(),
-    )
+    def __getitem__(self, name: str) -> Standing:
+        return {row.name: row for row in self.rows}[name]
 
+    @property
+    def majority_unbeaten(self) -> bool:
+        return bool(self.best and (self.best.mean or 0) <= (self[MAJORITY_NAME].mean or 0))
 
-def _p_value(best: Sequence[Trial], other: Sequence[Trial]) -> float:
-    if best[0].right is None:
-        differences = [a - b for a, b in zip(_all_folds(best), _all_folds(other), strict=True)]
-        return significance.corrected_t_test(differences, len(best[0].folds))
-    # Seeds reuse a hold-out's rows, so they add no evidence: the gap must hold for each of them.
-    return max(map(_held_out_p_value, best, other))
+    @property
+    def _test_labels(self) -> Labels:
+        return self.dataset.labels[-self.held_out :]
 
+    def _summarise(self, row: Standing) -> None:
+        evaluations = [seed.evaluation for seed in row.seeds]
+        sizes = [size for seed in row.seeds for size in seed.sizes]
+        row.mean = round(fmean(seed.score for seed in row.seeds), 6)
+        row.spread = stdev(row.folds) if len(row.folds) > 1 else None
+        low, high = self._interval(row, row.mean)
+        row.interval = max(0.0, low), min(100.0, high)
+        row.training = round(fmean(each.training_precision or 0 for each in evaluations), 6)
+        row.size = TreeSize(*map(fmean, zip(*sizes, strict=True))) if sizes else None
+        row.cpu_seconds = fmean(each.cpu_seconds for each in evaluations)
+        row.confusion = np.sum([each.confusion for each in evaluations], axis=0).tolist()
 
-def _held_out_p_value(best: Trial, other: Trial) -> float:
-    assert best.right is not None and other.right is not None
-    wins, losses = int(np.sum(best.right & ~other.right)), int(np.sum(~best.right & other.right))
-    return significance.mcnemar_test(wins, losses) if wins > losses else 1.0
+    def _interval(self, row: Standing, mean: float) -> tuple[float, float]:
+        if not self.held_out:
+            estimate = significance.over_folds(row.folds, len(row.seeds[0].folds))
+            return estimate._replace(mean=mean).interval
+        if self.metric == ACCURACY:
+            low, high = significance.wilson_interval(mean / 100, self.held_out)
+            return 100 * low, 100 * high
+        labels = self._test_labels
+        errors = [significance.error_over_rows(seed.influences, labels) for seed in row.seeds]
+        return Estimate(mean, fmean(errors)).interval
 
+    def _test_gaps(self, against: Standing) -> None:
+        others = [row for row in self.scored if row is not against]
+        p_values = [self._p_value(against, row) for row in others]
+        for row, p, adjusted in zip(others, p_values, significance.holm(p_values), strict=True):
+            row.p_value, row.adjusted_p_value = p, adjusted
+        for row in self.scored:
+            row.gap = round((against.mean or 0) - (row.mean or 0), 6)
 
-def _all_folds(trials: Sequence[Trial]) -> list[float]:
-    return [fold for trial in trials for fold in trial.folds]
+    def _p_value(self, first: Standing, second: Standing) -> float:
+        gaps = np.subtract(first.folds, second.folds)
+        if not self.held_out:
+            return float(significance.over_folds(gaps, len(first.seeds[0].folds)).p_value)
+        # Seeds reuse a hold-out's rows, so they add no evidence: the gap must hold for each.
+        if gaps.min() <= 0 <= gaps.max():
+            return 1.0
+        return max(map(self._held_out_p_value, gaps, first.seeds, second.seeds))
+
+    def _held_out_p_value(self, gap: float, first: Measured, second: Measured) -> float:
+        by_row = first.influences - second.influences
+        if self.metric == ACCURACY:
+            return significance.mcnemar_test(int(np.sum(by_row > 0)), int(np.sum(by_row < 0)))
+        return significance.paired_z_test(gap, by_row, self._test_labels)

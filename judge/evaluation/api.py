@@ -6,59 +6,83 @@ import sys
 from dataclasses import fields
 from typing import Any
 
+from judge.data.catalog import DEFAULT_DATASET
 from judge.data.options import ReadOptions
 from judge.evaluation.progress import Listener
 from judge.evaluation.result import Evaluation
 from judge.harness.plan import DEFAULT_SEED, Plan
 from judge.runner.limits import Limits
-from judge.runner.runners import Source, open_runner
+from judge.runner.runners import Runnable, open_runner
+from judge.submission.source import CALC_SCORE, Function
 from judge.support.cores import core_count
+from judge.support.text import no_such
 
-DEFAULT_DATASET = "heart"
+_LIMITS = {"time_limit": "cpu_seconds", "memory_limit": "memory_mib"}
+
+WARN_OF_LONG_RUNS = Listener(on_estimate=lambda text: print(text, file=sys.stderr))
 
 
 def evaluate(
-    submission: Source,
+    submission: Runnable,
     dataset: Any = DEFAULT_DATASET,
     seed: int = DEFAULT_SEED,
-    folds: int = 10,
+    folds: int | None = None,
     *,
-    time_limit: float | None = None,
-    memory_limit: int = Limits.memory_mib,
+    function: str | None = None,
     **options: Any,
 ) -> Evaluation:
     """Grow and test trees with a submission's scores. The result's `.precision` is its score.
 
-    `submission` is a path, which runs confined in a process of its own, or a function, which is
-    trusted and runs in this one. `dataset` is a bundled name, a path, a DataFrame or `(X, y)`.
-    `options` are the command's, with underscores: `holdout=378`, `prune="post"`, `label="kind"`.
+    `submission` is a path or a built-in criterion's name, which runs confined in a process of its
+    own, or a function, which is trusted and runs in this one. `dataset` is a bundled name, a path,
+    a DataFrame or `(X, y)`. `options` are the command's, with underscores: `holdout=378`,
+    `prune="post"`, `label="kind"`, `time_limit=5`.
 
     A submission that fails gives a result with its verdict; bad input raises `InputError`.
     """
-    reading = {f.name: options.pop(f.name) for f in fields(ReadOptions) if f.name in options}
-    if unknown := options.keys() - {field.name for field in fields(Plan)}:
-        raise TypeError(f"evaluate() got an unexpected keyword argument {min(unknown)!r}")
-    plan, limits = Plan(seed, folds, **options), Limits(time_limit, memory_limit)
-    listener = Listener(on_estimate=lambda text: print(text, file=sys.stderr))
+    settings = sort_options(options | {"seed": seed, "folds": folds})
     return run_evaluation(
-        submission, dataset, plan, limits, ReadOptions(**reading), listener=listener
+        submission, dataset, *settings, listener=WARN_OF_LONG_RUNS, function=Function(function)
     )
 
 
 def run_evaluation(
-    submission: Source,
+    submission: Runnable,
     dataset: Any,
     plan: Plan,
     limits: Limits | None = None,
     reading: ReadOptions | None = None,
     cores: int | None = None,
     listener: Listener | None = None,
+    function: Function = CALC_SCORE,
 ) -> Evaluation:
     """`cores` bounds what a counts scorer uses."""
-    with open_runner(submission, limits) as runner:
+    with open_runner(submission, limits, function) as runner:
         runner.warm_up()  # First, so that it starts up while numpy and the dataset load.
         from judge.data.load import load_dataset
         from judge.evaluation.run import Run
 
         loaded = load_dataset(dataset, reading or ReadOptions())
         return Run(runner, loaded, plan, cores or core_count(), listener or Listener()).result()
+
+
+def sort_options(options: dict[str, Any]) -> tuple[Plan, Limits, ReadOptions]:
+    """Sort a Python caller's keywords into the records that a command's options make."""
+    plan, reading = ([field.name for field in fields(record)] for record in (Plan, ReadOptions))
+    known = [*plan, *reading, *_LIMITS]
+    if unknown := options.keys() - known:
+        raise TypeError(no_such("option", min(unknown), known))
+    return (
+        Plan(**{name: options[name] for name in plan if name in options}),
+        Limits(**{field: options[name] for name, field in _LIMITS.items() if name in options}),
+        ReadOptions(**{name: options[name] for name in reading if name in options}),
+    )
+
+
+def seeds_from(first: int, count: int) -> list[int]:
+    """The seeds of a repeated run. They count up, but `rand()` takes 0 as 1, so both never come.
+
+    >>> seeds_from(7, 3), seeds_from(0, 3)
+    ([7, 8, 9], [0, 2, 3])
+    """
+    return [first] + [((first or 1) + step - 1) % (2**32 - 1) + 1 for step in range(1, count)]

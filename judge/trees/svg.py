@@ -13,6 +13,7 @@ from judge.trees.outline import Branch, Part, levels_within, outline
 from judge.trees.words import Words, one_line
 
 MOST_NODES = 20_000
+NOTEBOOK_NODES = 500
 _PART_LEVELS = 4
 _MOST_SIBLINGS = 32
 _LONGEST_NAME, _LONGEST_TEST = 25, 33
@@ -25,7 +26,7 @@ _MOST_ROWS_ABOVE = 5
 """A node sits midway between its children, unless that is so far down that it is hard to find."""
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, and three more.
-_COLOURS = (
+COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bd22"),
     *("#7f5fc7", "#8c6d4f", "#7c8794"),
 )
@@ -76,12 +77,12 @@ def tree_svg(
         drawn.append((part, y, boxes))
         y = max(box.y for box in boxes) + _ROW
     edges = [box.x + box.width for *_, boxes in drawn for box in boxes]
-    edges += [x + _LINE + _pixels(name) for name, x, _ in legend]
-    edges += [_MARGIN + _pixels(caption) for caption in captions]
+    edges += [x + _LINE + text_pixels(name) for name, x, _ in legend]
+    edges += [_MARGIN + text_pixels(caption) for caption in captions]
     sizes = {"margin": _MARGIN, "padding": _PADDING, "box": _BOX_HEIGHT, "line": _LINE}
     sizes |= {"gap": _COLUMN_GAP, "width": max(edges) + _MARGIN, "height": y + _MARGIN}
     shown = {"captions": captions, "legend": legend, "parts": drawn}
-    return render("trees/templates/tree.svg", px=sizes, colours=_COLOURS, prefix=id_prefix, **shown)
+    return render("trees/templates/tree.svg", px=sizes, colours=COLOURS, prefix=id_prefix, **shown)
 
 
 def _legend(classes: Sequence[str], top: int) -> list[tuple[str, int, int]]:
@@ -90,7 +91,7 @@ def _legend(classes: Sequence[str], top: int) -> list[tuple[str, int, int]]:
         if x > 600:
             x, y = _MARGIN, y + _LINE
         places.append((name, x, y))
-        x += _pixels(name) + 2 * _LINE
+        x += text_pixels(name) + 2 * _LINE
     return places
 
 
@@ -98,7 +99,7 @@ def _lay_out(part: Part, words: Words, top: int) -> list[Box]:
     boxes = [_box(branch, words) for branch in part.branches]
     widths = [0] * (1 + max(branch.depth for branch in part.branches))
     for box in boxes:
-        needed = max(_pixels(box.heading), _pixels(box.detail)) + 2 * _PADDING
+        needed = max(text_pixels(box.heading), text_pixels(box.detail)) + 2 * _PADDING
         widths[box.branch.depth] = max(widths[box.branch.depth], needed)
         box.y = top  # For now, the top of its subtree.
         top += 0 if box.branch.children else _ROW
@@ -131,5 +132,5 @@ def _box(branch: Branch, words: Words) -> Box:
     return Box(branch, f"{column} {test}".strip(), detail, tooltip)
 
 
-def _pixels(text: str) -> int:
+def text_pixels(text: str) -> int:
     return round(_CHARACTER * width_of(text))

@@ -56,7 +56,8 @@ class Words:
 
         # A midpoint such as 0.30000000000000004 is shortened only so that no row changes sides.
         below = distinct.searchsorted(threshold)
-        for text in (f"{threshold:.10g}", f"{threshold:.15g}"):
+        for digits in (10, 15) if len(self._dataset) else (15,):  # An estimator keeps no rows.
+            text = f"{threshold:.{digits}g}"
             if distinct.searchsorted(float(text)) == below:
                 return f"< {text}", f">= {text}{gap}"
         if distinct.searchsorted(float(text), side="right") == below:

@@ -1,0 +1,21 @@
+"""A contest for the best criterion: its standings, and the page that publishes them."""
+
+from judge.course.contest.pseudonyms import pseudonym
+from judge.course.contest.standings import (
+    Entries,
+    Row,
+    Standings,
+    reference_entries,
+    standings,
+    standings_page,
+)
+
+__all__ = [
+    "Entries",
+    "Row",
+    "Standings",
+    "pseudonym",
+    "reference_entries",
+    "standings",
+    "standings_page",
+]

@@ -1,0 +1,172 @@
+"""The judge's tree as a scikit-learn classifier. Importing this needs scikit-learn."""
+
+import runpy
+from dataclasses import replace
+from functools import cache
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from judge.data.cells import text_of
+from judge.data.dataset import Attribute, Dataset
+from judge.data.limits import MAX_CLASSES, check_shape
+from judge.diagnosis.report import fault_text
+from judge.evaluation.progress import Listener
+from judge.evaluation.run import Run
+from judge.harness.plan import DEFAULT_SEED, Plan
+from judge.harness.tree import Predictor, Tree
+from judge.runner.runners import Runnable, open_runner
+from judge.submission.read import built_in_names
+from judge.support.bundled import SUBMISSIONS
+from judge.support.errors import InputError
+from judge.support.terminal import plain
+from judge.trees.features import code_new_rows, code_training_rows
+from judge.trees.measures import class_shares, importances
+from judge.trees.result import GrownTree
+from judge.verdicts import Failure
+
+_SCIKIT_LEARNS_NAMES = {"entropy": "info_gain", "log_loss": "info_gain"}
+
+
+class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A decision tree that splits by any criterion, and many ways on a column of text.
+
+    `criterion` is a function in either form, a path, or a built-in criterion's name. `prune` is
+    None, "chi2", "pre" or "post". `random_state` breaks ties; None is the judge's usual seed.
+    After `fit`, `tree_` is the tree, which prints, draws and exports itself.
+    """
+
+    def __init__(
+        self,
+        criterion: Runnable = "info_gain",
+        *,
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        prune: str | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.prune = prune
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> "TreeClassifier":
+        """Raises `InputError`, with the verdict and any hint, if the criterion fails."""
+        rows = _as_matrix(X)
+        validate_data(self, X if hasattr(X, "iloc") else rows, y, skip_check_array=True)
+        check_shape("X", *rows.shape)
+        labels = self._code_labels(y)
+        check_consistent_length(rows, labels)
+        if _is_numeric(rows):
+            attributes, cells = [Attribute("")] * rows.shape[1], _as_cells(rows)
+        else:
+            attributes, cells = code_training_rows(rows)
+        names = getattr(self, "feature_names_in_", [f"x{n}" for n in range(len(attributes))])
+        dataset = Dataset(
+            "X",
+            tuple(replace(each, name=name) for each, name in zip(attributes, names, strict=True)),
+            cells,
+            labels,
+            tuple(map(text_of, self.classes_.tolist())),
+            label_name=text_of(getattr(y, "name", None)) or "class",
+        )
+        nodes = self._grow(dataset)
+        # The rows are not kept. Each column's maximum is, since it tells whether there were gaps.
+        schema = replace(dataset, cells=cells.max(axis=0, keepdims=True), labels=labels[:0].copy())
+        self.tree_, self._predictor = GrownTree(nodes, schema), Predictor(nodes)
+        self._shares = class_shares(nodes)
+        # A leaf's vote may have been a tie, and `predict_proba` must favour the class that won.
+        leaves = np.flatnonzero(self._predictor.labels >= 0)
+        won = leaves, self._predictor.labels[leaves]
+        lost = self._shares[leaves].argmax(axis=1) != won[1]
+        self._shares[won] += np.spacing(self._shares[won]) * lost
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        places = self.apply(X)
+        return np.asarray(self.classes_[self._shares.argmax(axis=1)[places]])
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """The classes' shares of the training rows in each row's leaf."""
+        places = self.apply(X)
+        return self._shares[places]
+
+    def apply(self, X: Any) -> NDArray[np.intp]:
+        """Where each row ends in `tree_.nodes`: at a leaf, or a split that never saw its value."""
+        check_is_fitted(self)
+        rows, attributes = _as_matrix(X), self.tree_.dataset.attributes
+        validate_data(self, X if hasattr(X, "iloc") else rows, reset=False, skip_check_array=True)
+        if _is_numeric(rows) and not any(attribute.discrete for attribute in attributes):
+            return self._predictor.leaves(_as_cells(rows))
+        return self._predictor.leaves(code_new_rows(rows, attributes))
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        check_is_fitted(self)
+        return importances(self.tree_.nodes, self.n_features_in_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _code_labels(self, y: Any) -> NDArray[np.uint8]:
+        y = column_or_1d(y, warn=True)
+        check_classification_targets(check_array(y, ensure_2d=False, dtype=None, input_name="y"))
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        if len(self.classes_) > MAX_CLASSES:
+            raise InputError(f"y has {len(self.classes_):,} classes; the limit is {MAX_CLASSES}")
+        return np.asarray(labels, dtype=np.uint8)
+
+    def _grow(self, dataset: Dataset) -> Tree:
+        seed = DEFAULT_SEED if self.random_state is None else self.random_state
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        plan = Plan(
+            seed,
+            train_on_all=True,
+            max_depth=self.max_depth,
+            min_samples_split=self.min_samples_split,
+            prune=self.prune,
+        )
+        criterion = _by_name(self.criterion) if isinstance(self.criterion, str) else self.criterion
+        try:
+            with open_runner(criterion) as runner:
+                return Run(runner, dataset, plan, 1, Listener()).first_tree()
+        except Failure as failure:
+            raise InputError(plain(f"the criterion got {fault_text(failure.fault)}")) from None
+
+
+@cache
+def _by_name(text: str) -> Runnable:
+    """A built-in criterion is trusted, so its quick counts form runs in this process."""
+    name = _SCIKIT_LEARNS_NAMES.get(text, text)
+    if name not in built_in_names():
+        return text
+    function: Runnable = runpy.run_path(str(SUBMISSIONS / "counts" / f"{name}.py"))["calc_scores"]
+    return function
+
+
+def _as_matrix(rows: Any) -> Any:
+    if hasattr(rows, "iloc") and rows.ndim == 2 and rows.size:
+        return rows  # As an array, it would lose each column's type.
+    if isinstance(rows, list | tuple) and np.asarray(rows).dtype.kind == "U":
+        rows = np.array(rows, dtype=object)  # So that numbers beside words stay numbers.
+    return check_array(rows, dtype=None, ensure_all_finite=False, input_name="X")
+
+
+def _is_numeric(rows: Any) -> bool:
+    dtypes = rows.dtypes if hasattr(rows, "iloc") else [rows.dtype]
+    return all(dtype.kind in "fiu" for dtype in dtypes)
+
+
+def _as_cells(rows: Any) -> NDArray[np.float64]:
+    cells = check_array(rows, dtype=float, order="C", ensure_all_finite="allow-nan", input_name="X")
+    return np.asarray(cells)

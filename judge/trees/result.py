@@ -1,0 +1,119 @@
+"""One grown tree, which prints, draws and exports itself."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from judge.data.dataset import Dataset
+from judge.diagnosis.report import fault_text
+from judge.diagnosis.result import Result
+from judge.evaluation.result import Evaluation
+from judge.harness.tree import Tree
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
+from judge.support.terminal import plain
+from judge.trees.explain import BestSplit
+from judge.trees.text import explanation_text, size_text, tree_text
+
+SUFFIXES = (".svg", ".dot", ".gv", ".json")
+
+
+@dataclass(repr=False, eq=False)
+class GrownTree(Result):
+    nodes: Tree
+    """Depth first, from the root. Empty if the submission failed."""
+    dataset: Dataset
+    evaluation: Evaluation | None = None
+    """The run that it came from. An estimator's tree has none."""
+    fold: int | None = None
+    levels: int | None = None
+    """How many levels to show."""
+    root_splits: list[BestSplit] | None = None
+    """Each attribute's best split of the root, if they were asked for."""
+
+    @property
+    def precision(self) -> float | None:
+        """On its test rows or, without any, its training rows."""
+        tested = self.evaluation and self.evaluation.folds
+        return round(tested[(self.fold or 1) - 1], 2) if tested else None
+
+    def remarks(self) -> str:
+        """What the command says on standard error. Not yet safe for a terminal."""
+        run = self.evaluation
+        parts = [] if run is None else [run.heading, run.output, *(f"Note: {n}" for n in run.notes)]
+        return "\n".join(filter(None, [*parts, fault_text(self.fault) if self.fault else ""]))
+
+    def text(self) -> str:
+        """What the command prints on standard output."""
+        parts = [self._outline(), self._facts()] if self.nodes else []
+        return "\n\n".join(filter(None, [*parts, self._explanation()]))
+
+    def __str__(self) -> str:
+        return plain("\n".join(filter(None, [self.remarks(), self.text()])))
+
+    __repr__ = __str__
+
+    def to_dict(self) -> dict[str, Any]:
+        from judge.trees.export import tree_json
+
+        return tree_json(self._grown_nodes(), self.dataset)
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), allow_nan=False) + "\n"
+
+    def to_dot(self) -> str:
+        from judge.trees.export import tree_dot
+
+        return tree_dot(self._grown_nodes(), self.dataset, self.levels)
+
+    def to_svg(self) -> str:
+        from judge.trees.svg import tree_svg
+
+        return tree_svg(self._grown_nodes(), self.dataset, self._captions(), self.levels)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As SVG, DOT or JSON, by the file's suffix."""
+        forms = zip(SUFFIXES, (self.to_svg, self.to_dot, self.to_dot, self.to_json), strict=True)
+        if not (form := dict(forms).get(Path(path).suffix.lower())):
+            raise InputError(f"a tree's file must end in {' or '.join(SUFFIXES)}, unlike {path}")
+        write_atomically(Path(path), form())
+
+    def _repr_html_(self) -> str | None:
+        """None leaves a failure to `repr`."""
+        from judge.support.html import render
+        from judge.trees.svg import NOTEBOOK_NODES, tree_svg
+
+        if self.fault:
+            return None
+        shown = self.nodes, self.dataset, self._captions(), self.levels, NOTEBOOK_NODES
+        return render(
+            "trees/templates/notebook.html",
+            picture=tree_svg(*shown, id_prefix=f"tree{id(self)}"),
+            remarks=self.remarks().partition("\n")[2],  # The picture has the first line.
+            explanation=self._explanation(),
+        )
+
+    def _grown_nodes(self) -> Tree:
+        if not self.nodes:
+            raise InputError(f"there is no tree, since the submission got {self.verdict}")
+        return self.nodes
+
+    def _outline(self) -> str:
+        return tree_text(self.nodes, self.dataset, self.levels)
+
+    def _explanation(self) -> str:
+        return "" if self.root_splits is None else explanation_text(self.root_splits, self.dataset)
+
+    def _facts(self) -> str:
+        if self.evaluation is None:
+            return size_text(self.nodes)
+        rows = "training rows" if self.evaluation.plan.train_on_all else "test rows"
+        where = f" in fold {self.fold}" if self.fold else ""
+        return f"{size_text(self.nodes)}; right on {self.precision:.2f}% of its {rows}{where}"
+
+    def _captions(self) -> list[str]:
+        run = self.evaluation
+        about = [] if run is None else [run.submission, *run.heading.split("; ", 1)]
+        return [*about, self._facts()]
