@@ -26,16 +26,25 @@ VISIBILITIES = ("after_published", "after_due_date", "visible", "hidden")
     help="When students see the verdicts and points of hidden tests.",
 )
 @click.option(
+    "--minutes",
+    type=click.IntRange(1, 1440),
+    default=10,
+    show_default=True,
+    help="The autograder timeout that you set in Gradescope.",
+)
+@click.option(
     "--allow-unconfined", is_flag=True, help="Grade even if a submission could forge its results."
 )
-def command(assignment_path: str, out: Path, hidden_visibility: str, allow_unconfined: bool) -> int:
+def command(
+    assignment_path: str, out: Path, hidden_visibility: str, minutes: int, allow_unconfined: bool
+) -> int:
     """Build a Gradescope autograder, which carries the judge and the assignment with it."""
     from judge.course.assignment import read_assignment
+    from judge.course.authoring.student_part import refuse_to_hand_out, staleness_warnings
     from judge.course.grades import number
     from judge.course.gradescope.build import autograder_zip
     from judge.course.gradescope.results import Settings
     from judge.course.grading.readiness import require_full_marks, require_packages
-    from judge.course.student_part import refuse_to_hand_out, staleness_warnings
     from judge.support.files import write_atomically
 
     assignment = read_assignment(assignment_path)
@@ -44,8 +53,17 @@ def command(assignment_path: str, out: Path, hidden_visibility: str, allow_uncon
     require_full_marks(assignment)
     for warning in staleness_warnings(assignment):
         say(f"Warning: {warning}")
-    write_atomically(out, autograder_zip(assignment, Settings(hidden_visibility, allow_unconfined)))
+    settings = Settings(hidden_visibility, allow_unconfined, minutes)
+    write_atomically(out, autograder_zip(assignment, settings))
     show(f"Upload {out} to Gradescope, as an autograder of {number(assignment.max_points)} points.")
+    if due := assignment.deadline.due:
+        closes = assignment.deadline.closes_at()
+        late = (
+            f", and the late due date to {assignment.deadline.show(closes)}"
+            if closes and closes > due
+            else ""
+        )
+        show(f"Set the due date there to {assignment.deadline.show(due)}{late}.")
     if assignment.leaderboard:
         show("For the ranking, enable the leaderboard in the assignment's settings there.")
     return 0

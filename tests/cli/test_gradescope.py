@@ -10,9 +10,19 @@ import shutil
 import sys
 import sysconfig
 import zipfile
+from dataclasses import replace
 
 import pytest
 
+from judge.course.assignment import read_assignment
+from judge.course.grades import Outcome
+from judge.course.gradescope import container as fitting
+from judge.course.gradescope.metadata import read_metadata
+from judge.course.gradescope.results import Report, Settings
+from judge.course.grading.scoring import JudgedAttempt
+from judge.course.students import named_student
+from judge.submission.work import work_of_files
+from judge.verdicts import Verdict
 from tests.course import kit
 from tests.course.kit import CHECK, HIDDEN, REVERSED, RIGHT, RUN, write
 from tests.support import judge, without_landlock
@@ -74,7 +84,8 @@ class Container:
         env = {"PATH": f"{self.bin}:{os.environ['PATH']}", "XDG_CACHE_HOME": cache}
         return kit.run(*command, cwd=self.root, env=os.environ | env)
 
-    def grade(self, files, prefix=()):
+    def grade(self, files, prefix=(), **metadata):
+        write(self.root, {"submission_metadata.json": json.dumps(metadata)})
         shutil.rmtree(self.root / "submission", ignore_errors=True)
         write(self.root / "submission", files)
         assert self.run(*prefix, "bash", "run_autograder").returncode == 0
@@ -92,9 +103,7 @@ def test_the_zip_is_as_gradescope_wants_it(archive, container):
             assert opened.getinfo(script).external_attr >> 16 & 0o111
             assert opened.read(script).startswith(b"#!")
         requirements = opened.read("requirements.txt").decode()
-    assert (
-        "liac-arff" in requirements and "tomli>=" in requirements and "pytest" not in requirements
-    )
+    assert "msgspec" in requirements and "tomli>=" in requirements and "pytest" not in requirements
     assert "source/requirements.txt" in (container.bin / "python3.pip").read_text()
 
 
@@ -142,3 +151,96 @@ def test_nor_does_it_without_landlock(archive):
 def test_the_zip_is_not_put_among_the_students_files(tmp_path):
     done = judge("gradescope", kit.assignment(tmp_path), "--out", tmp_path / "student" / "a.zip")
     assert done.returncode == 2 and "students get all of student/" in done.stderr
+
+
+RULES = """
+due = "2027-03-01 23:59"
+timezone = "UTC"
+late = { percent_per_day = 10, days = 3 }
+counts = "best"
+attempts = 3
+"""
+
+
+def on(day):
+    return f"2027-03-0{day}T04:00:00.123456-08:00"
+
+
+def test_attempts_lateness_and_failures_over_several_submissions(tmp_path):
+    kit.assignment(tmp_path, CHECK + RUN + HIDDEN, RULES + 'leaderboard = ["Run", "Unseen"]')
+    built = judge("gradescope", tmp_path, "--out", tmp_path / "a.zip")
+    assert "late due date to Thu 2027-03-04 23:59" in built.stdout
+    container, previous = Container(tmp_path / "image", tmp_path / "a.zip"), []
+
+    def submit(day, code, is_broken=False):
+        if is_broken:
+            (container.root / "submission").rename(container.root / "gone")
+        files = {} if is_broken else {"a.py": code}
+        results = container.grade(files, created_at=on(day), previous_submissions=previous)
+        for each in previous:  # Gradescope passes on the latest results alone.
+            each.pop("results", None)
+        previous.append({"submission_time": on(day), "score": "0.0", "results": results})
+        return results
+
+    assert submit(1, REVERSED)["score"] == 2
+    late = submit(2, RIGHT)
+    assert late["score"] == 13.5 and "10 before the penalty of 10% for 1 day" in late["output"]
+    assert "13.5" not in late["output"]
+    failed = submit(3, RIGHT, is_broken=True)
+    assert (failed["score"], failed["extra_data"]["verdict"]) == (13.5, "IE")
+    worse = submit(4, REVERSED)
+    assert (worse["score"], worse["tests"]) == (13.5, late["tests"])
+    assert worse["leaderboard"] == [{"name": "Precision", "value": 100}]
+    assert "Attempt 2 of 3 counts" in worse["output"] and "sign looks reversed" in worse["output"]
+    spare = submit(5, REVERSED)
+    assert spare["score"] == 13.5 and "used your 3 attempts" in spare["output"]
+    assert "reversed" not in spare["output"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "dues", "points"),
+    [
+        (RULES, [on(2)], 8),
+        (RULES, [on(2), on(3)], 10),
+        ("late = { percent_per_day = 10 }", [on(2)], 9),
+        ("", [on(2)], 10),
+    ],
+)
+def test_whose_due_date_holds(tmp_path, rules, dues, points):
+    assignment = read_assignment(kit.assignment(tmp_path, top=rules))
+    users = [{"name": f"S{n}", "assignment": {"due_date": due}} for n, due in enumerate(dues)]
+    given = {"created_at": on(3), "assignment": {"due_date": on(2)}, "users": users}
+    metadata = read_metadata(write(tmp_path, {"m.json": json.dumps(given)}) / "m.json")
+    report = Report(
+        assignment, Settings("hidden", False, 10), metadata.members(assignment.deadline)
+    )
+    passes = {"Formula": Outcome(Verdict.OK), "Run": Outcome(Verdict.OK, 50)}
+    results = report.results([JudgedAttempt(outcomes=passes, time=metadata.created_at)])
+    assert results["score"] == points
+    assert ("the group S0, S1" in results["output"]) == (len(dues) > 1)
+
+
+def test_nothing_of_a_hidden_outcome_is_in_the_results(tmp_path):
+    assignment = read_assignment(kit.assignment(tmp_path, HIDDEN + "min_precision = 56.78"))
+    secret = Outcome(Verdict.OK, 43.21, "SECRET", "SECRET", "SECRET", "SECRET", folds=(43.21,))
+    report = Report(assignment, Settings("visible", False, 10), [named_student("a")])
+    text = str(
+        report.results([JudgedAttempt(outcomes={"Unseen": replace(secret, near_miss="SECRET")})])
+    )
+    assert "Unseen (hidden): 0 of 5 points, WA" in text
+    assert not any(word in text for word in ("SECRET", "56.78", "43.21"))
+
+
+def test_the_limits_fit_the_container(tmp_path, monkeypatch):
+    parts = "".join(
+        CHECK.replace("Formula", n) + f'function = "{n}"\n' for n in ("greedy", "slow", "fine")
+    )
+    code = RIGHT + "def greedy(g):\n    return len(bytearray(300 << 20))\n"
+    code += "def slow(g):\n    import time\n    time.sleep(5)\n    return 1\n"
+    code += "def fine(g):\n    return calc_score(g)\n"
+    monkeypatch.setattr(fitting, "memory_mib", lambda: 456)
+    monkeypatch.setattr(fitting, "SHARE_KEPT_FOR_A_TEST", 0.5)
+    container = fitting.Container(read_assignment(kit.assignment(tmp_path, parts)), minutes=0.2)
+    outcomes = container.judge(work_of_files({"a.py": code.encode()})).outcomes
+    assert [outcomes[name].verdict for name in ("greedy", "slow", "fine")] == ["MLE", "TLE", "OK"]
+    assert "228 MiB" in outcomes["greedy"].summary and "Gradescope" in outcomes["slow"].summary

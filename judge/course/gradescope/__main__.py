@@ -1,54 +1,92 @@
 """`python -m judge.course.gradescope set-up|grade ROOT`, as the autograder's scripts run it.
 
-What this prints, only the teacher sees. If it fails, the results that `run_autograder` put in
-place beforehand stand, and say that nothing was graded.
+What this prints, only the teacher sees. If it fails, the results that were put in place beforehand
+stand, and say that this submission was not graded.
 """
 
 import json
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from judge.course.assignment import read_assignment
-from judge.course.gradescope.results import Settings, graded
+from judge.course.assignment import Assignment, Deadline, read_assignment
+from judge.course.gradescope.container import Container
+from judge.course.gradescope.metadata import read_metadata
+from judge.course.gradescope.results import UNKNOWN, Report, Settings, earlier_attempts
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
-from judge.course.grading.scoring import grade_now
-from judge.course.handins import Student, read_work
+from judge.course.grading.scoring import JudgedAttempt, counting_attempt
 from judge.course.report.feedback import full_text
 from judge.runner.confinement.status import available_confinement
 from judge.runner.cpp.toolchain import find_toolchain
+from judge.submission.work import read_work
 from judge.support.bundled import PACKAGE
 from judge.support.errors import InputError, JudgeError
 from judge.support.files import write_atomically
+from judge.support.text import plural
+from judge.verdicts import Verdict
+
+_ACTIVATE = "If an earlier attempt did better, activate it under Submission History."
 
 
-def set_up(root: Path) -> None:
+def set_up(root: Path, assignment: Assignment, settings: Settings) -> None:
     """Fail the image's build, not the students' runs, if the assignment does not work here."""
-    assignment = read_assignment(root / "source" / "assignment")
     require_packages(assignment)
-    require_full_marks(assignment)
+    require_full_marks(assignment, Container(assignment, settings.minutes).judge)
     with suppress(JudgeError):
         find_toolchain(root / "cache")  # So that the image holds the precompiled header.
     print(f"The assignment is ready. Confinement during this build: {available_confinement()}")
 
 
-def grade(root: Path) -> None:
-    settings = Settings(**json.loads((root / "source" / "settings.json").read_bytes()))
-    assignment = read_assignment(root / "source" / "assignment")
+def grade(root: Path, assignment: Assignment, settings: Settings) -> None:
+    def write(results: dict[str, Any]) -> None:
+        write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
+
+    container = Container(assignment, settings.minutes)
+    metadata = read_metadata(root / "submission_metadata.json")
+    report = Report(assignment, settings, metadata.members(assignment.deadline))
+    earlier, now = earlier_attempts(assignment, metadata.earlier), metadata.created_at
+    write(report.failure(earlier))
+    if not _is_allowed(assignment, earlier):
+        used = plural(len(earlier), "attempt")
+        write(report.results(earlier, f"You have used your {used}, so this one was not graded."))
+        return
+
     require_packages(assignment)
     if not settings.allow_unconfined:
         private = ("source", "results", "submission_metadata.json")
         require_confinement(assignment, [PACKAGE, *(root / name for name in private)])
+    work = read_work(root / "submission", assignment.handed_out)
+    attempt = replace(container.judge(work, hidden=False), time=now)
+    if counting_attempt(assignment, [*earlier, attempt], report.extension) == len(earlier):
+        attempt = replace(container.judge(work), time=now)
+        is_unsure = assignment.counts == "best" and {a.problem for a in earlier} == {UNKNOWN}
+        remark = _ACTIVATE if is_unsure else ""
+    else:
+        remark = report.passed_over(attempt)
+    alone = report.grade([attempt])
+    if alone.verdict != Verdict.IE:
+        write(report.results([*earlier, attempt], remark))
 
-    work = read_work(root / "submission", handed_out=assignment.handed_out)
-    result = grade_now(assignment, Student(key="student", name="this student"), work)
-    results = graded(assignment, result, settings)
-    write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
-    print(full_text(assignment.title, result))
+    print(full_text(assignment.title, alone))
+    due, theirs = assignment.deadline.due, metadata.assignment.due
+    if due and theirs and due.replace(second=59) != theirs:
+        print(f"Gradescope's due date is {theirs}, but lateness is counted from {due}.")
+
+
+def _is_allowed(assignment: Assignment, earlier: Sequence[JudgedAttempt]) -> bool:
+    """Whether an attempt is left: were the last to count, however late, a new one would."""
+    simplest = replace(assignment, counts="last", deadline=Deadline())
+    return counting_attempt(simplest, [*earlier, JudgedAttempt()]) == len(earlier)
 
 
 if __name__ == "__main__":
     try:
-        {"set-up": set_up, "grade": grade}[sys.argv[1]](Path(sys.argv[2]))
+        root = Path(sys.argv[2])
+        settings = Settings(**json.loads((root / "source" / "settings.json").read_bytes()))
+        assignment = read_assignment(root / "source" / "assignment")
+        {"set-up": set_up, "grade": grade}[sys.argv[1]](root, assignment, settings)
     except (InputError, JudgeError) as error:
         sys.exit(f"Error: {error}")

@@ -1,41 +1,107 @@
-"""A grade as Gradescope's `results.json`. The student reads it, so no hidden detail is in it."""
+"""A grade as Gradescope's `results.json`, and the attempts read back from it.
 
-from dataclasses import dataclass
+A run is given no earlier files, and only the results of the run before. So each results file
+carries the attempt that counts, in `extra_data`. It holds no more than the student may read.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from statistics import fmean
 from typing import Any
 
+import msgspec
+
 from judge.course.assignment import Assignment
-from judge.course.grades import Grade, Score
+from judge.course.grades import Grade, Outcome, Score
+from judge.course.gradescope.metadata import Previous
+from judge.course.grading.scoring import JudgedAttempt, extension_of, make_grade
 from judge.course.report.feedback import NOT_GRADED, for_student, overview, section
+from judge.course.students import Student
 from judge.support.terminal import plain
 from judge.verdicts import Verdict
 
+UNKNOWN = (
+    "Gradescope did not pass on the results of that attempt. To get its grade, activate it under "
+    "Submission History."
+)
 # The default format would render a student's text as HTML. Standard output is for the teacher.
 _DISPLAY = {"output_format": "text", "stdout_visibility": "hidden"}
+_FAILED = {"verdict": Verdict.IE.value}
 
 
 @dataclass(frozen=True)
 class Settings:
     hidden_visibility: str
     allow_unconfined: bool
+    minutes: float
 
 
-def graded(assignment: Assignment, grade: Grade, settings: Settings) -> dict[str, Any]:
-    if grade.points is None:
-        return not_graded()
-    shown = for_student(grade)
-    # The first line has the total, which gives away the hidden tests' points.
-    remarks = overview(shown).partition("\n")[2]
-    results = {
-        "score": shown.points,
-        "output": plain(remarks),
-        **_DISPLAY,
-        "tests": [_test(number, score, settings) for number, score in enumerate(shown.scores, 1)],
-        "extra_data": {"verdict": grade.verdict.value},
-    }
-    for score in shown.scores:
-        if score.test.name == assignment.leaderboard:
-            results["leaderboard"] = [{"name": "Precision", "value": score.outcome.precision or 0}]
-    return results
+@dataclass(frozen=True)
+class _Carried:
+    times: list[datetime | None]
+    """Of every attempt so far, leaving out those that the judge failed to grade."""
+    place: int
+    attempt: JudgedAttempt
+    """The one that counts. Its outcomes are with the tests, and as hidden as those are."""
+
+
+@dataclass(frozen=True)
+class Report:
+    assignment: Assignment
+    settings: Settings
+    members: Sequence[Student]
+
+    @property
+    def extension(self) -> datetime | None:
+        return extension_of(self.assignment, self.members)
+
+    def grade(self, attempts: Sequence[JudgedAttempt], hidden: bool = True) -> Grade:
+        assignment = self.assignment if hidden else self.assignment.visible
+        return make_grade(assignment, self.members[0], attempts, self.extension)
+
+    def results(self, attempts: Sequence[JudgedAttempt], remark: str = "") -> dict[str, Any]:
+        """Those of the attempt that counts, which need not be the last."""
+        grade = self.grade(attempts)
+        times, place = [attempt.time for attempt in attempts], grade.attempt - 1
+        carried = _Carried(times, place, replace(attempts[place], outcomes={}))
+        shown = for_student(grade).scores
+        return {
+            "score": grade.points,
+            "output": plain("\n\n".join(filter(None, [self._overview(attempts), remark]))),
+            **_DISPLAY,
+            "tests": [
+                {"number": str(number), **_test(score, whole.outcome, self.settings)}
+                for number, (score, whole) in enumerate(zip(shown, grade.scores, strict=True), 1)
+            ],
+            **_leaderboard(self.assignment, shown),
+            "extra_data": {"verdict": grade.verdict.value, "carried": msgspec.to_builtins(carried)},
+        }
+
+    def failure(self, earlier: Sequence[JudgedAttempt]) -> dict[str, Any]:
+        """The judge's own fault costs no attempt, and takes away no grade."""
+        if not earlier:
+            return not_graded()
+        results = self.results(
+            earlier, f"That is an earlier attempt. As for this one:\n{NOT_GRADED}"
+        )
+        results["extra_data"]["verdict"] = Verdict.IE.value
+        return results
+
+    def passed_over(self, attempt: JudgedAttempt) -> str:
+        """The feedback on an attempt that does not count."""
+        grade = for_student(self.grade([attempt], hidden=False))
+        tests = [] if grade.problem else map(section, grade.scores)
+        return "\n\n".join(
+            [f"This attempt does not count. {self._overview([attempt], False)}", *tests]
+        )
+
+    def _overview(self, attempts: Sequence[JudgedAttempt], is_whole: bool = True) -> str:
+        """A total would give away the hidden tests' points."""
+        is_open = is_whole and self.settings.hidden_visibility == "visible"
+        if is_open or not any(test.hidden for test in self.assignment.tests):
+            return overview(for_student(self.grade(attempts)))
+        return f"On the visible tests: {overview(for_student(self.grade(attempts, hidden=False)))}"
 
 
 def not_graded() -> dict[str, Any]:
@@ -44,20 +110,58 @@ def not_graded() -> dict[str, Any]:
         "score": 0,
         "output": f"{NOT_GRADED} The 0 is not a mark: the autograder must be run again.",
         **_DISPLAY,
-        "extra_data": {"verdict": Verdict.IE.value},
+        "extra_data": _FAILED,
     }
 
 
-def _test(number: int, score: Score, settings: Settings) -> dict[str, Any]:
-    passed = score.outcome.verdict == Verdict.OK and not score.waits_for
+def earlier_attempts(assignment: Assignment, earlier: Sequence[Previous]) -> list[JudgedAttempt]:
+    """Of all but the one that counted last, only the time is known."""
+    attempts: list[JudgedAttempt] = []
+    for previous in earlier:
+        results = previous.results if isinstance(previous.results, dict) else {}
+        if carried := _carried_attempts(assignment, results):
+            attempts = carried
+        elif not previous.autograder_error and results.get("extra_data") != _FAILED:
+            attempts.append(JudgedAttempt(problem=UNKNOWN, time=previous.submission_time))
+    return attempts
+
+
+def _carried_attempts(assignment: Assignment, results: dict[str, Any]) -> list[JudgedAttempt]:
+    try:
+        carried = msgspec.convert(results["extra_data"]["carried"], _Carried)
+        tests = {test["name"]: test["extra_data"] for test in results["tests"]}
+        outcomes = msgspec.convert(tests, dict[str, Outcome])
+    except (LookupError, TypeError, msgspec.ValidationError):
+        return []  # That run failed, has yet to end, or was another autograder's.
+    attempts = [JudgedAttempt(problem=UNKNOWN, time=time) for time in carried.times]
+    if all(test.name in outcomes for test in assignment.tests):
+        attempts[carried.place] = replace(carried.attempt, outcomes=outcomes)
+    return attempts
+
+
+def _leaderboard(assignment: Assignment, scores: Sequence[Score]) -> dict[str, Any]:
+    ranked = [score for score in scores if score.test.name in assignment.leaderboard]
+    # Where there are both kinds, the hidden runs are kept for the final standings.
+    public = [score for score in ranked if not score.test.hidden] or ranked
+    if not public:
+        return {}
+    precisions = [score.outcome.precision or 0 for score in public]
+    precision = round(fmean(precisions), 2) if all(precisions) else 0
+    return {"leaderboard": [{"name": "Precision", "value": precision}]}
+
+
+def _test(score: Score, whole: Outcome, settings: Settings) -> dict[str, Any]:
+    outcome = replace(score.outcome, folds=())
+    if score.points:  # Partial credit for a hidden test is worked out again from these.
+        outcome = replace(outcome, mistake=whole.mistake, only_mistake=whole.only_mistake)
     return {
-        "number": str(number),
         "name": score.test.name,
         "name_format": "text",
         "score": score.points,
         "max_score": score.test.max_points,
-        "status": "passed" if passed else "failed",
+        "status": "passed" if score.passed else "failed",
         "output": plain(section(score)),
         "output_format": "text",
         "visibility": settings.hidden_visibility if score.test.hidden else "visible",
+        "extra_data": msgspec.to_builtins(outcome),
     }

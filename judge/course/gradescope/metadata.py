@@ -1,0 +1,70 @@
+"""Gradescope's `submission_metadata.json`: who handed in, when, and what they handed in before."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from judge.course.assignment import Deadline
+from judge.course.students import Student, named_student
+from judge.support.errors import JudgeError
+
+
+@dataclass(frozen=True)
+class Dates:
+    due_date: datetime | None = None
+
+    @property
+    def due(self) -> datetime | None:
+        """Gradescope's due dates are whole minutes, and a minute lasts to its end."""
+        return self.due_date and self.due_date.replace(second=59)
+
+
+@dataclass(frozen=True)
+class User:
+    name: str | None = None
+    assignment: Dates | None = None
+    """With this student's extension, if they have one."""
+
+
+@dataclass(frozen=True)
+class Previous:
+    submission_time: datetime
+    autograder_error: bool | None = None
+    results: Any = None
+    """Only the latest has them."""
+
+
+@dataclass(frozen=True)
+class Metadata:
+    created_at: datetime | None = None
+    assignment: Dates = field(default_factory=Dates)
+    users: tuple[User, ...] = ()
+    previous_submissions: tuple[Previous, ...] = ()
+
+    @property
+    def earlier(self) -> list[Previous]:
+        """Oldest first. When a submission is graded again, later ones may be listed too."""
+        ordered = sorted(self.previous_submissions, key=lambda each: each.submission_time)
+        return [p for p in ordered if not self.created_at or p.submission_time < self.created_at]
+
+    def members(self, deadline: Deadline) -> list[Student]:
+        """Gradescope's due date holds where it is an extension, or the assignment has none."""
+        members = []
+        for user in self.users or [User()]:
+            due = (user.assignment and user.assignment.due) or self.assignment.due
+            is_own = due != self.assignment.due or deadline.due is None
+            members.append(
+                replace(named_student(user.name or "student"), due=due if is_own else None)
+            )
+        group = ", ".join(member.name for member in members) if len(members) > 1 else None
+        return [replace(member, group=group) for member in members]
+
+
+def read_metadata(path: Path) -> Metadata:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Metadata)
+    except (OSError, msgspec.DecodeError) as error:
+        raise JudgeError(f"cannot read {path}: {error}") from None
