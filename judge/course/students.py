@@ -105,7 +105,7 @@ class Directory:
         if other.platform_id:
             numbered = {s for s in self.fitting(other.platform_id) if s.id == other.platform_id}
         if len(fits) != 1:
-            on_canvas = {s for s in numbered if "canvas" in (s.platform, other.platform)}
+            on_canvas = {s for s in numbered if {s.platform, other.platform} == {"canvas", None}}
             fits = (fits & numbered or fits) if fits else on_canvas
         # With another id on the same platform, it is a namesake, who may have left the course.
         fits = {s for s in fits if not (other.platform and s.platform == other.platform)}

@@ -1,12 +1,16 @@
 import csv
 import io
 import random
+from datetime import timedelta
+from functools import partial
 
 import pytest
 
-from judge.course.gradebook.fill import Mark, open_gradebook
+from judge.course.gradebook.fill import Mark
+from judge.course.gradebook.moodle_status import Status, read_status
 from judge.course.handins import Student
 from judge.support.errors import InputError
+from tests.course.downloads import gradebook
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Trees (12345),Current Score
@@ -16,6 +20,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Trees (12345),Current Score
 "Name, Same",12,0072,login-b,S1,3.00,6.00,60
 "Élève, Première",13,0073,login-c,S1,,,
 "One, Excused",14,0074,login-d,S1,,EX,
+"Not, Assigned",15,0075,login-e,S1,,N/A,
 "Student, Test",99,,abc,S1,,,
 """
 ENGLISH = (
@@ -49,18 +54,15 @@ def rows_of(filled):
     return parse(filled.data.decode("utf-8-sig"))
 
 
-def column(filled, number):
-    return [row[number] for row in rows_of(filled)[1:]]
+def grades(filled):
+    """By the platform's id."""
+    header, *rows = rows_of(filled)
+    return {r[1]: r[-1] for r in rows} if "Section" in header else {r[0][-1]: r[2] for r in rows}
 
 
 @pytest.fixture
 def book(tmp_path):
-    def book(data, title="Trees"):
-        path = tmp_path / "book.csv"
-        path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return open_gradebook(path, title=title, max_points=10)
-
-    return book
+    return partial(gradebook, tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -75,28 +77,31 @@ def test_canvas_changes_only_the_grades(book, separator, encoding):
             Mark(student("namesame", "canvas", "11"), 7.5),
             Mark(student("namesame", "canvas", "12"), None),
             Mark(student("oneexcused", "canvas", "14"), 0),
+            Mark(student("notassigned", "canvas", "15"), 1),
         ]
     )
-    expected = parse(CANVAS)
-    expected[3][6] = "15"
-    assert rows_of(filled) == expected
+    assert rows_of(filled) == [
+        ["Student", "ID", "Section", "Trees (12345)"],
+        ["Name, Same", "11", "S1", "15"],
+    ]
     assert (filled.graded, filled.unmatched, filled.absent) == (1, [], ["Élève, Première"])
     assert "scaled from 10 points to the sheet's 20" in filled.notes[0]
     assert "One, Excused is excused" in filled.notes[1]
+    assert "Not, Assigned is not assigned" in filled.notes[2]
 
 
 def test_a_replaced_grade_is_told(book):
     filled = book(CANVAS).fill([Mark(student("login-b"), 0)])
-    assert rows_of(filled)[4][6] == "0"
+    assert grades(filled) == {"12": "0"}
     assert "Name, Same had 6.00, which is now 0." in filled.notes
 
 
 def test_a_missing_column_is_added(book):
     filled = book("Student,ID,Section,Quiz (7)\nA,1,S,3\n").fill([Mark(student("a"), 10)])
     assert rows_of(filled) == [
-        ["Student", "ID", "Section", "Quiz (7)", "Trees"],
-        ["Points Possible", "", "", "", "10"],
-        ["A", "1", "S", "3", "10"],
+        ["Student", "ID", "Section", "Trees"],
+        ["Points Possible", "", "", "10"],
+        ["A", "1", "S", "10"],
     ]
     assert "Quiz (7)" in filled.notes[0]
 
@@ -111,36 +116,36 @@ def test_the_whole_title_settles_a_tie(book):
     text = CANVAS.replace("Quiz", "Trees")
     with pytest.raises(InputError, match="both fit"):
         book(text)
-    assert column(book(text, "Trees (7)").fill([Mark(student("login-c"), 10)]), 5)[4] == "5"
+    assert grades(book(text, "Trees (7)").fill([Mark(student("login-c"), 10)])) == {"13": "5"}
 
 
 @pytest.mark.parametrize("name", ["premiere_eleve", "Élève Première", "LOGIN-C", "0073", "13"])
 def test_a_unique_name_or_login_matches(book, name):
-    assert column(book(CANVAS).fill([Mark(student(name), 5)]), 6)[4] == "10"
+    assert grades(book(CANVAS).fill([Mark(student(name), 5)])) == {"13": "10"}
 
 
 @pytest.mark.parametrize(
     ("students", "words"),
     [
-        ([student("Same Name")], "2 rows"),
-        ([student("nobody")], "no row has this name"),
-        ([student("élèvepremière", "canvas", "77")], "no row has the id 77"),
-        ([student("élèvepremière", "canvas", "11")], "fits another row"),
-        ([student("someone", "moodle", "11")], "no row has this name"),
+        ([student("Same Name")], "fits Name, Same (11), Name, Same (12)"),
+        ([student("nobody")], "nobody has"),
+        ([student("élèvepremière", "canvas", "77")], "nobody has"),
+        ([student("élèvepremière", "canvas", "11")], "has another name"),
+        ([student("someone", "moodle", "11")], "nobody has"),
         ([student("anon_aB3x9", "canvas")], "anonymous"),
         ([student("login-c"), student("0073")], "also fits"),
     ],
 )
 def test_in_doubt_no_grade_is_written(book, students, words):
     filled = book(CANVAS).fill([Mark(each, 5) for each in students])
-    assert rows_of(filled) == parse(CANVAS)
+    assert grades(filled) == {}
     assert [each for each, why in filled.unmatched if words in why] == students
 
 
 def test_an_id_outranks_a_name(book):
     by_name = student("login-a")
     filled = book(CANVAS).fill([Mark(by_name, 1), Mark(student("x", "canvas", "11"), 2)])
-    assert (column(filled, 6)[2], filled.unmatched[0][0]) == ("4", by_name)
+    assert (grades(filled), filled.unmatched[0][0]) == ({"11": "4"}, by_name)
 
 
 def test_every_grade_lands_on_its_own_row_among_namesakes(book):
@@ -153,9 +158,8 @@ def test_every_grade_lands_on_its_own_row_among_namesakes(book):
         for n, name in names.items()
     ]
     rng.shuffle(marks)
-    for name, number, _, grade in rows_of(book(text).fill(marks))[1:]:
-        is_known = int(number) in sure or list(names.values()).count(name) == 1
-        assert grade == (number if is_known else "")
+    known = [n for n, name in names.items() if n in sure or list(names.values()).count(name) == 1]
+    assert grades(book(text).fill(marks)) == {str(n): str(n) for n in known}
 
 
 @pytest.mark.parametrize(
@@ -170,18 +174,52 @@ def test_every_grade_lands_on_its_own_row_among_namesakes(book):
 def test_moodle_in_any_language(book, text):
     students = [student("Same Name", "moodle", "1"), student("b"), student("Out Locked")]
     comments = ["=1 <b>\nn <= 2", "Right", "Right"]
-    gradebook = book(text)
-    filled = gradebook.fill(list(map(Mark, students, [10 / 3, 10, 1], comments)))
-    assert column(filled, 4) == ["33.33", "100", "", ""]
-    assert column(filled, 9) == [
-        "Automatic grading: =1 &lt;b&gt;<br>n &lt;&#61; 2",
-        "Well argued<br>Automatic grading: Right",
-        "",
-        "",
+    filled = book(text).fill(list(map(Mark, students, [10 / 3, 10, 1], comments)))
+    assert [row[1:] for row in rows_of(filled)[1:]] == [
+        ["Same Name", "33.33", "-", "Automatic grading: =1 &lt;b&gt;<br>n &lt;&#61; 2"],
+        ["Same Name", "100", "-", "Well argued<br>Automatic grading: Right"],
     ]
-    assert column(filled, 8) == ["-"] * 4
     assert filled.absent == ["Nothing Sent"]
-    assert gradebook.late_keys(students) == {students[0].key}
+    assert [row.status.late for row in book(text).rows.values()] == [True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    ("status", "hours"),
+    [
+        ("Submitted for grading - 3 mins 36 secs late - Released -  - ", 0.06),
+        ("Submitted for grading - Graded - 2 days late - Extension granted until: 1 May 2027", 48),
+        ("Enviado para calificar - 1 día 2 horas después", 26),
+        ("Zur Bewertung abgegeben - 2 Tage 1 Stunde später", 49),
+        ("Remis pour évaluation - 1 jour 30 min en retard", 24.5),
+        ("Opdracht ingestuurd om te beoordelen - 3 uren laat", 3),
+        ("Enviado para avaliação - '1 dia 1 hora' atrasado", 25),
+        ("Consegnato per la valutazione - 2 giorni 2 ore in ritardo", 50),
+        ("已提交 - 1 天 2 小时之后", 26),
+        ("Submitted for grading - 2 fortnights late", None),
+    ],
+)
+def test_how_late_moodle_says_it_is(status, hours):
+    assert read_status(status) == Status(late=True, late_by=hours and timedelta(hours=hours))
+
+
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        ("Submitted for grading - Extension granted until: Friday, 7 May 2027, 5:00 PM", Status()),
+        ("Draft (not submitted) - Assignment is overdue by: 2 days", Status(is_draft=True)),
+        ("Entwurf (nicht abgegeben)", Status(is_draft=True)),
+        ("Przesłane do oceny", Status(unclear="Przesłane do oceny")),
+    ],
+)
+def test_other_statuses(cell, status):
+    assert read_status(cell) == status
+
+
+def test_locked_in_polish_and_in_an_unknown_language(book):
+    text = GERMAN + MOODLE_ROWS.replace("Yes", "Tak").replace(",No,", ",Nie,")
+    assert grades(book(text).fill([Mark(student("c"), 1)])) == {}
+    notes = book(text.replace("Nie", "Ei").replace("Status", "Tila")).fill([]).notes
+    assert "late work and drafts were not noticed" in notes[0] and "locked" in notes[1]
 
 
 @pytest.mark.parametrize(
@@ -199,43 +237,54 @@ def test_moodle_in_any_language(book, text):
 def test_headings_come_back_from_excel_as_moodle_wrote_them(book, header, encoding):
     saved = (header + MOODLE_ROWS).replace(",", ";").replace(".00", ",00").encode(encoding)
     filled = book(saved).fill([Mark(student("a"), 1)])
-    assert (rows_of(filled)[0], column(filled, 4)[0]) == (header.split(","), "10")
+    assert rows_of(filled)[0] == [header.split(",")[column] for column in (0, 1, 4, 8, 9)]
+    assert grades(filled) == {"1": "10"}
 
 
-def test_a_long_comment_is_not_taken_for_rows(book):
-    comment = "Well argued\n" + "and clear, " * 20 + "\na; b; c\n" * 80
-    filled = book(MOODLE.replace("Well argued", f'"{comment}"')).fill([])
-    assert column(filled, 9) == ["", comment, "", ""]
+@pytest.mark.parametrize(
+    "comment",
+    ["+50% time", "'=kept; -as typed ", "and clear, " * 20_000 + "\na; b; c\n" * 80],
+    ids=["sign", "apostrophe", "long"],
+)
+def test_the_teachers_comment_goes_back_untouched(book, comment):
+    filled = book(MOODLE.replace("Well argued", f'"{comment}"')).fill([Mark(student("b"), 1, "Ok")])
+    assert filled.data.decode().endswith(
+        f"{comment}<br>Automatic grading: Ok" + ('"' if "," in comment else "") + "\r\n"
+    )
 
 
 def test_a_regrade_replaces_only_our_comment(book):
     first = book(MOODLE).fill([Mark(student("b"), 1, "Wrong")])
-    second = book(first.data).fill([Mark(student("b"), 10, "Right")])
-    assert column(second, 9)[1] == "Well argued<br>Automatic grading: Right"
+    second = book(first.data).fill([Mark(student("Same Name"), 10, "Right")])
+    assert rows_of(second)[1][-1] == "Well argued<br>Automatic grading: Right"
 
 
 def test_blind_marking(book):
     text = "Identifier,Grade,Last modified (grade)\nParticipant 8,,-\nParticipant 9,,-\n"
     filled = book(text).fill([Mark(student("Participant", "moodle", "9"), 4, "Right")])
-    assert (column(filled, 1), filled.absent) == (["", "4"], ["Participant 8"])
+    assert (rows_of(filled)[1:], filled.absent) == (
+        [["Participant 9", "4", "-"]],
+        ["Participant 8"],
+    )
 
 
 def test_a_groups_id_is_not_taken_for_a_participants(book):
     text = "Identifier,Full name,Group,Grade,Last modified (grade)\n"
     text += "Participant 1,A,Red,,-\nParticipant 2,B,Blue,,-\n"
-    assert column(book(text).fill([Mark(student("Blue", "moodle", "1"), 4)]), 3) == ["", ""]
+    assert grades(book(text).fill([Mark(student("Blue", "moodle", "1"), 4)])) == {}
 
 
 def test_full_marks_stay_in_moodles_range_and_a_bonus_is_told(book):
     marks = [Mark(student("a"), 10), Mark(student("b"), 11)]
     filled = book(MOODLE.replace("100.00", "6.667")).fill(marks)
-    assert column(filled, 4)[:2] == ["6.667", "7.33"]
+    assert grades(filled) == {"1": "6.667", "2": "7.33"}
     assert "Moodle will skip the 7.33" in filled.notes[-1]
 
 
-def test_no_cell_is_a_formula(book):
-    filled = book(CANVAS.replace("Élève", "=A1"), title="@Trees").fill([])
-    assert (rows_of(filled)[0][-1], column(filled, 0)[4]) == ("'@Trees", "'=A1, Première")
+def test_a_students_name_is_no_formula_and_the_title_stays_as_it_is(book):
+    text = CANVAS.replace("Élève", "=A1").replace("Trees", "+Trees")
+    header, row = rows_of(book(text, "+Trees").fill([Mark(student("13"), 1)]))
+    assert (header[-1], row[0]) == ("+Trees (12345)", "'=A1, Première")
 
 
 @pytest.mark.parametrize(

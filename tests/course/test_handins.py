@@ -1,35 +1,18 @@
-import io
-import json
+"""Whose each file is. What is then read of a student's files is tested in tests/submission."""
+
 import os
 import random
 import tracemalloc
 import zipfile
+from dataclasses import replace
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from judge.course.handins import collect, read_work
+from judge.course.handins import open_download, roster_student, write_download
+from judge.submission.work import work_of_files
 from judge.support.errors import InputError
-
-STARTER = b"def calc_score(label_groups):\n    raise NotImplementedError\n"
-
-
-def code(number):
-    return f"def calc_score(groups):\n    return {number}\n".encode()
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).mkdir() if name.endswith("/") else (folder / name).write_bytes(content)
-    return folder
+from tests.course.downloads import attempts, code, gradebook, last_code, roster, write, zipped
 
 
 def in_zip(tmp_path, data):
@@ -37,93 +20,116 @@ def in_zip(tmp_path, data):
 
 
 def graded(path, **options):
-    """Each key's entry source, or its reason."""
-    works = {handin.key: handin.read() for handin in collect(path, **options)}
-    return {
-        key: work.submission.files[work.submission.entry] if work.submission else work.reason
-        for key, work in works.items()
-    }
+    return last_code(open_download(path, **options))
+
+
+def students(download):
+    return [member for handin in download.handins for member in handin.members]
+
+
+def lateness(download):
+    return {h.members[0].key: [each.late for each in h.attempts] for h in download.handins}
 
 
 @pytest.fixture(params=["zip", "folder", "enclosed zip", "enclosed folder"])
 def pack(request, tmp_path):
     def pack(files):
         if request.param.startswith("enclosed"):
-            files = {f"download/{name}": content for name, content in files.items()}
+            files = {f"hw 1/{name}": content for name, content in files.items()}
         files = files | {"__MACOSX/._a.py": b"\0", ".DS_Store": b"\0"}
         if request.param.endswith("zip"):
             return in_zip(tmp_path, zipped(files))
-        return write(tmp_path, files)
+        return write(tmp_path / "class", files)
 
     return pack
 
 
 def test_canvas(pack):
-    path = pack(
-        {
-            "samename_11_900_answer.py": code(1),
-            "samename_11_1000_answer-1.py": code(2),
-            "samename_11_901_utils.py": b"old",
-            "samename_11_1001_utils-1.py": b"new",
-            "samename_LATE_12_902_my 1_2_answer.PY": code(3),
-            "学生_13_903_作业.zip": zipped({"hw/answer.cpp": b"double calcScore(", "hw/a.h": b""}),
-            "wrote_report_14_904_report.pdf": b"%PDF",
-            "typed_15_text.html": b"<p>",
-        }
+    download = open_download(
+        pack(
+            {
+                "samename_11_900_answer.py": code(1),
+                "samename_11_901_utils.py": b"old",
+                "samename_11_1000_answer-1.py": code(2),
+                "samename_11_1001_utils-1.py": b"new",
+                "samename_LATE_12_902_my 1_2_answer.PY": code(3),
+                "学生_13_903_作业.zip": zipped({"hw/answer.cpp": b"double calcScore("}),
+                "wrote_report_14_904_report.pdf": b"%PDF",
+                "typed_15_text.html": b"<p>",
+                "parts_16_905_part-1.py": code(1),
+                "parts_16_906_part-2.py": code(2),
+            }
+        )
     )
-    handins = {handin.platform_id: handin for handin in collect(path)}
-    assert {handin.platform for handin in handins.values()} == {"canvas"}
-    assert {each.key for each in handins.values()} == {f"canvas-{n}" for n in range(11, 16)}
-    resubmitted, late, nested = (handins[each].read() for each in ("11", "12", "13"))
-    assert resubmitted.submission.files == {"answer-1.py": code(2), "utils.py": b"new"}
-    assert resubmitted.notes == ("Graded answer-1.py, not answer.py.",)
-    assert (resubmitted.late, late.late) == (False, True)
-    assert late.submission.files == {"my 1_2_answer.PY": code(3)}
-    assert (handins["13"].name, nested.file) == ("学生", "作业.zip/hw/answer.cpp")
-    assert set(nested.submission.files) == {"answer.cpp", "a.h"}
-    assert handins["14"].name == "wrote_report"
-    assert "only report.pdf" in handins["14"].read().reason
-    assert "text.html" in handins["15"].read().reason
+    assert attempts(download) == {
+        "canvas-11": [["answer.py", "utils.py"], ["answer-1.py", "utils-1.py"]],
+        "canvas-12": [["my 1_2_answer.PY"]],
+        "canvas-13": [["作业.zip/hw/answer.cpp"]],
+        "canvas-14": [[]],
+        "canvas-15": [[]],
+        "canvas-16": [["part-1.py", "part-2.py"]],
+    }
+    assert [key for key, late in lateness(download).items() if any(late)] == ["canvas-12"]
+    assert download.directory.find("14").name == "wrote_report"
+    assert "only report.pdf" in last_code(download)["canvas-14"]
 
 
 def test_moodle(pack):
-    path = pack(
-        {
-            "Same Name_1_assignsubmission_file/answer.py": code(1),
-            "Same Name_1_assignsubmission_onlinetext/onlinetext.html": b"",
-            "Same Name_2_assignsubmission_file_/answer.py": code(2),
-            "Студент_3_assignsubmission_file_answer.py": code(3),
-        }
+    download = open_download(
+        pack(
+            {
+                "Same Name_1_assignsubmission_file/answer.py": code(1),
+                "Same Name_1_assignsubmission_onlinetext/onlinetext.html": b"",
+                "Same Name_2_assignsubmission_file_/answer.py": code(2),
+                "Студент_3_assignsubmission_file_answer.py": code(3),
+            }
+        )
     )
-    assert graded(path) == {"moodle-1": code(1), "moodle-2": code(2), "moodle-3": code(3)}
-    assert [each.name for each in collect(path)] == ["Same Name", "Same Name", "Студент"]
-    assert {each.read().file for each in collect(path)} == {"answer.py"}
+    assert attempts(download) == {f"moodle-{n}": [["answer.py"]] for n in (1, 2, 3)}
+    assert last_code(download) == {f"moodle-{n}": code(n) for n in (1, 2, 3)}
+    assert [each.name for each in students(download)] == ["Same Name", "Same Name", "Студент"]
 
 
 def test_anonymous_canvas(pack):
-    path = pack({"LATE_anon_aB3x9_5_a.py": code(1), "anon_12345_6_a.py": code(2)})
-    found = [(each.name, each.platform_id, each.read().late) for each in collect(path)]
-    assert found == [("anon_12345", None, False), ("anon_aB3x9", None, True)]
+    download = open_download(pack({"LATE_anon_aB3x9_5_a.py": code(1), "anon_12345_6_a.py": b""}))
+    assert lateness(download) == {"canvas-anon-12345": [False], "canvas-anon-aB3x9": [True]}
+    assert {each.platform_id for each in students(download)} == {None}
 
 
-def test_a_file_each_with_no_classmate_as_a_helper(pack):
-    files = {f"{name}.py": code(name) for name in ("student-1", "student-2", "a", "a (1)")}
-    handins = collect(pack(files | {"a.pdf": b""}))
-    assert len(handins) == 4
-    for handin in handins:
-        assert handin.read().submission.files == {f"{handin.name}.py": code(handin.name)}
+def test_a_file_each(pack):
+    names = ("student-1", "student-2", "student", "a", "a (1)")
+    download = open_download(pack({f"{name}.py": code(1) for name in names} | {"a.pdf": b""}))
+    assert attempts(download) == {name: [[f"{name}.py"]] for name in names}
+    assert "Graded as different students: a, a (1)." in download.remarks[0]
+
+
+def test_a_copy_of_a_student_number_is_a_later_attempt_whatever_the_files_times(tmp_path):
+    names = ["2021011007", "2021011007(1)", "2021011007 (2)", "2021011008(1)", "20210110-1"]
+    write(tmp_path, {f"{name}.py": code(1) for name in [*names, "20210110-2"]})
+    os.utime(tmp_path / "2021011007 (2).py", (1e9, 1e9))
+    download = open_download(tmp_path)
+    assert attempts(download) == {
+        "2021011007": [[f"{name}.py"] for name in names[:3]],
+        **{name: [[f"{name}.py"]] for name in [*names[3:], "20210110-2"]},
+    }
+    assert download.directory.find("2021011007(1)").key == "2021011007"
 
 
 def test_a_folder_each(pack):
     files = {"a/hw_1_2_x.py": code(1), "a/lib/u.py": b"", "b/hw_1_2_x.py": code(2), "c/": b""}
-    a, b, c = (handin.read() for handin in collect(pack(files)))
-    assert a.submission.files == {"hw_1_2_x.py": code(1), "lib/u.py": b""}
-    assert b.submission.files == {"hw_1_2_x.py": code(2)}
-    assert "empty" in c.reason
+    found = attempts(open_download(pack(files)))
+    assert found == {"a": [["hw_1_2_x.py", "lib/u.py"]], "b": [["hw_1_2_x.py"]], "c": [[]]}
 
 
-@pytest.mark.parametrize("names", [["a_2024_10_hw", "b_2024_10_hw"], ["a_1_2_hw", "b", "c"]])
-def test_names_that_only_look_like_canvas(tmp_path, names):
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["a_2024_10_hw", "b_2024_10_hw"],
+        ["a_1_2_hw", "b", "c"],
+        ["b", "c", "x_77_assignsubmission_file_a"],
+    ],
+)
+def test_names_that_only_look_like_a_platforms(tmp_path, names):
     assert list(graded(write(tmp_path, {f"{name}.py": code(1) for name in names}))) == names
 
 
@@ -133,26 +139,86 @@ def test_one_id_under_two_names_is_nobodys(tmp_path):
     assert list(graded(tmp_path)) == ["a_1_5_x", "b_1_6_x", "canvas-2", "canvas-3"]
 
 
-def test_students_who_all_use_a_name_like_canvas_stay_apart(tmp_path):
-    write(tmp_path, {"a/hw_1_2_x.py": code(1), "b/hw_1_2_x.py": code(2)})
-    assert graded(tmp_path) == {"a": code(1), "b": code(2)}
+def test_no_file_name_changes_whose_it_is_or_whether_it_is_late(tmp_path):
+    pieces = ["x", "77", "101", "9999", "LATE", "anon", "aB3x9", "assignsubmission_file", "team"]
+    rng = random.Random(1)
+    for _ in range(300):
+        own = "_".join(rng.choices(pieces, k=rng.randrange(1, 7))) + rng.choice(
+            [".py", "_text.html"]
+        )
+        late = rng.random() < 0.5
+        canvas = {f"zed_{'LATE_' if late else ''}7_500_{own}": b"", "ann_101_400_a.py": b""}
+        found = lateness(open_download(in_zip(tmp_path, zipped(canvas))))
+        assert found == {"canvas-101": [False], "canvas-7": [late]}, own
+        unnamed = {f"anon_zZ3x9_500_{own}": b""}
+        assert list(graded(in_zip(tmp_path, zipped(unnamed)))) == ["canvas-anon-zZ3x9"], own
+        moodle = {f"Zed_7_assignsubmission_file_{own}": b"", "Ann_8_assignsubmission_file/a": b""}
+        found = lateness(open_download(in_zip(tmp_path, zipped(moodle))))
+        assert found == {"moodle-8": [False], "moodle-7": [False]}, own
 
 
-def test_nobody_can_hand_in_for_a_classmate(pack):
+def test_a_zip_in_a_download_is_its_senders(pack):
     forged = zipped({"b_2_99_a.py": code(0), "c_3_99_a.py": code(0)})
-    found = graded(pack({"a_1_10_x.zip": forged, "b_2_11_a.py": code(2)}))
+    found = graded(pack({"a_1_10_submissions.zip": forged, "b_2_11_a.py": code(2)}))
     assert found == {"canvas-1": code(0), "canvas-2": code(2)}
 
 
+@pytest.mark.parametrize("others", [0, 50])
+def test_a_students_zip_beside_a_download_speaks_for_nobody_else(pack, others):
+    real = zipped({"ann_101_10_a.py": code(1), "bo_102_11_a.py": code(2)})
+    names = ["ann_101_9999_a.py", *(f"s_{n}_1_a.py" for n in range(200, 200 + others))]
+    files = {"submissions.zip": real, "zed_late.zip": zipped(dict.fromkeys(names, code(0)))}
+    found = graded(pack(files | {"cy.py": code(3)}))
+    assert found == {
+        "canvas-101": code(1),
+        "canvas-102": code(2),
+        "cy": code(3),
+        "zed_late": code(0),
+    }
+
+
+def test_a_download_that_is_not_named_as_one_is_pointed_out(tmp_path):
+    real = zipped({"ann_101_10_a.py": code(1), "bo_102_11_a.py": code(2)})
+    write(tmp_path, {"hw1.zip": real})
+    assert list(graded(tmp_path)) == ["canvas-101", "canvas-102"]
+    download = open_download(write(tmp_path, {"zed.py": code(3)}))
+    assert "hw1.zip. If you downloaded it, start its name with" in download.remarks[0]
+
+
 def test_an_early_and_a_late_download_are_joined(pack):
-    early = zipped({"a_1_10_x.py": code(1), "b_2_11_x.py": code(2)})
-    late = zipped({"a_LATE_1_12_x.py": code(3)})
-    found = graded(pack({"early.zip": early, "late.zip": late}))
-    assert found == {"canvas-1": code(3), "canvas-2": code(2)}
+    early = zipped({"a_1_10_x.py": code(1), "a_1_9_u.py": b"", "b_2_11_x.py": code(2)})
+    late = zipped({"a_LATE_1_12_x.py": code(3), "b_2_11_x.py": code(2)})
+    download = open_download(pack({"early.zip": early, "late.zip": late}))
+    assert last_code(download) == {"canvas-1": code(3), "canvas-2": code(2)}
+    assert lateness(download) == {"canvas-1": [False, True], "canvas-2": [False]}
+    assert attempts(download)["canvas-1"] == [["u.py", "x.py"]] * 2
+
+
+@pytest.mark.parametrize(
+    ("names", "users"),
+    [
+        (["team_3_501_9001_a.py"], ["501"]),
+        (
+            ["g_1_501_9001_a.py", "g_2_502_9002_a.py", "g_3_LATE_503_9003_a.py"],
+            ["501", "502", "503"],
+        ),
+        (["ann_501_9001_2021011006_a.py", "bo_7_9002_2021011007_a.py"], ["501", "7"]),
+    ],
+)
+def test_a_canvas_groups_name_may_end_in_digits(tmp_path, names, users):
+    download = open_download(write(tmp_path, dict.fromkeys(names, code(1))))
+    assert [each.platform_id for each in students(download)] == users
+
+
+def test_the_gradebook_settles_which_number_is_the_user(tmp_path):
+    book = gradebook(tmp_path, "Student,ID,Section,Trees\nAnn,501,S,\nBo,3,S,\n")
+    names = ["owls_4_501_9001_a.py", "bo_3_9002_501_a.py"]
+    download = open_download(write(tmp_path / "c", dict.fromkeys(names, code(1))), gradebook=book)
+    assert attempts(download) == {"canvas-501": [["a.py"]], "canvas-3": [["501_a.py"]]}
 
 
 def test_one_file_and_a_class_of_one(tmp_path):
-    write(tmp_path, {"a/answer.py": code(1), "a/utils.py": b"", "a/report.pdf": b""})
+    write(tmp_path, {"a/answer.py": code(1), "a/answer (1).py": code(1), "a/utils.py": b""})
     assert graded(tmp_path) == {"a": code(1)}
     assert graded(tmp_path / "a/answer.py") == {"answer": code(1)}
 
@@ -162,76 +228,15 @@ def test_the_output_folder_is_no_student(tmp_path):
     assert graded(tmp_path, ignore=[tmp_path / "out"]) == {"a": code(1)}
 
 
-@pytest.mark.parametrize(
-    ("files", "counts"),
-    [
-        ({"a.py": code(1), "starter.py": STARTER.replace(b"\n", b"\r\n")}, "a.py"),
-        ({"a.py": b"def calcScore(g): ...", "starter.py": STARTER}, "a.py"),
-        ({"a.py": b"def score(g): ...", "starter.py": STARTER}, "a.py"),
-        ({"starter.py": code(1), "utils.py": b"x = 1"}, "starter.py"),
-        ({"a.py": code(1), "test_a.py": code(2), "tests/z.py": code(3)}, "a.py"),
-        ({"test.py": code(1), "utils.py": b"x = 1"}, "test.py"),
-        ({"a.py": code(1), "main.py": b"from a import calc_score"}, "a.py"),
-        ({"a.py": code(1), "a_old.py": code(2)}, "a.py"),
-        ({"a (1).py": code(1), "a.py": code(2)}, "a (1).py"),
-        ({"a.py": code(1), "a-1.py": b"def calcscore(g): ..."}, "a-1.py"),
-        ({"part-1.py": code(1), "part-2.py": b"x = 1"}, "part-1.py"),
-        ({"v10/a.py": code(1), "v9/a.py": code(2)}, "v10/a.py"),
-        ({"a.py": code(1), "env/pyvenv.cfg": b"", "env/z9.py": code(2)}, "a.py"),
-        ({"a.py": code(1), "data.zip": b"broken"}, "a.py"),
-        ({"a.zip": zipped({"b.zip": zipped({"c.py": code(1)})})}, "a.zip/b.zip/c.py"),
-    ],
-)
-def test_which_file_counts(tmp_path, files, counts):
-    assert read_work(write(tmp_path, files), handed_out=[STARTER]).file == counts
-
-
-def test_the_newer_file_counts_whatever_its_name(tmp_path):
-    write(tmp_path, {"a.py": code(1), "a-1.py": code(2), "z.py": code(3)})
-    for name in ("a-1.py", "z.py"):
-        os.utime(tmp_path / name, (1e9, 1e9))
-    assert read_work(tmp_path).file == "a.py"
-
-
-def test_the_starter_alone_is_graded_with_a_note(tmp_path):
-    work = read_work(write(tmp_path, {"a.py": STARTER}), handed_out=[STARTER])
-    assert work.file == "a.py"
-    assert "no changes" in work.notes[0]
-
-
-def test_a_notebook_comes_with_its_modules(tmp_path):
-    cells = [{"cell_type": "code", "source": "!ls\nimport u\n" + code("u.N").decode()}]
-    write(tmp_path, {"a.ipynb": json.dumps({"cells": cells}).encode(), "u.py": b"N = 1"})
-    submission = read_work(tmp_path).submission
-    assert (submission.entry, set(submission.files)) == ("a.ipynb", {"a.ipynb", "u.py"})
-    assert submission.files["a.ipynb"].startswith(b"import u ")
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("学生作业", "gbk"),
-        ("課題の提出", "cp932"),
-        ("학생 과제", "cp949"),
-        ("Студент", "cp866"),
-        ("Lösung", "cp850"),
-        ("Étudiant 学生", "utf-8"),
-    ],
-)
-def test_names_without_the_utf8_flag(tmp_path, name, encoding):
-    stand_in = "Q" * len(name.encode(encoding))
-    data = zipped({f"{stand_in}.py": code(1)}).replace(stand_in.encode(), name.encode(encoding))
-    assert [each.name for each in collect(in_zip(tmp_path, data))] == [name]
-
-
 def test_keys_are_distinct_file_names(tmp_path):
     names = ["a", "A", "a?", "a*", "con", "canvas-1", "=1", "\x1b[2J", "x" * 300, "x" * 301, "é."]
-    handins = collect(in_zip(tmp_path, zipped({f"{name}/a.py": code(1) for name in names})))
-    assert len({each.key.casefold() for each in handins}) == len(names)
-    for handin in handins:
-        assert handin.name.isprintable()
-        assert not set(handin.key) & set('<>:"/\\|?*\x1b=')
-        (tmp_path / f"{handin.key}.txt").touch(exist_ok=False)
+    path = in_zip(tmp_path, zipped({f"{name}/a.py": code(1) for name in names}))
+    found = students(open_download(path))
+    assert len({each.key.casefold() for each in found}) == len(names)
+    for student in found:
+        assert student.name.isprintable()
+        assert not set(student.key) & set('<>:"/\\|?*\x1b=')
+        (tmp_path / f"{student.key}.txt").touch(exist_ok=False)
 
 
 def test_paths_cannot_escape(tmp_path):
@@ -249,55 +254,11 @@ def test_links_and_pipes_are_not_opened(tmp_path):
     assert all("is a link or a device" in found[key] for key in "bcd")
 
 
-def locked():
-    data = bytearray(zipped({"a.py": code(1)}))
-    data[data.index(b"PK\x01\x02") + 8] |= 1
-    return bytes(data)
-
-
-def nested(depth):
-    return zipped({"a.zip": nested(depth - 1)} if depth else {"a.py": code(1)})
-
-
-@pytest.mark.parametrize(
-    ("name", "make", "words"),
-    [
-        ("a.zip", lambda: zipped({"a.py": code(1)})[:-30], "damaged"),
-        ("a.zip", locked, "password"),
-        ("a.zip", lambda: zipped({}), "empty"),
-        ("a.zip", lambda: zipped({"a.py": code(1)}, zipfile.ZIP_BZIP2), "unusual method"),
-        ("a.zip", lambda: nested(3), "inside 3 others"),
-        ("a.zip", lambda: zipped({"d/" * 99 + "a.py": code(1)}), "folders deep"),
-        ("a.zip", lambda: zipped({f"{n}.py": b"" for n in range(300)}), "200 source files"),
-        ("a.zip", lambda: zipped({f"{n}.py": bytes(4 << 20) for n in range(17)}), "64 MiB"),
-        ("a.zip", lambda: b"PK\x01\x02" * 20_001, "20,000 files"),
-        ("a.py", lambda: code(1) + bytes(4 << 20), "4 MiB"),
-        ("a.ipynb", lambda: b"<html>", "not saved by Jupyter"),
-    ],
-)
-def test_a_bad_handin_costs_only_its_student(tmp_path, name, make, words):
-    path = in_zip(tmp_path, zipped({f"a_1_1_{name}": make(), "b_2_2_a.py": code(2)}))
-    bad, good = (handin.read() for handin in collect(path))
-    assert words in bad.reason
-    assert (bad.submission, bad.read_failed) == (None, False)
-    assert good.submission.files == {"a.py": code(2)}
-
-
-def test_a_damaged_download_is_not_the_students_fault(tmp_path):
-    data = zipped({"a.py": code(1), "b.py": code(2)}, zipfile.ZIP_STORED)
-    a, b = (each.read() for each in collect(in_zip(tmp_path, data.replace(code(1), code(7)))))
-    assert (a.read_failed, a.submission, b.read_failed) == (True, None, False)
-
-
-def test_any_damage_to_a_students_zip_gives_a_submission_or_a_reason(tmp_path):
-    rng, whole = random.Random(1), zipped({"hw/é.py": code(1), "hw/u.py": b"x = 1"})
-    for _ in range(300):
-        data = bytearray(whole)
-        for _ in range(3):
-            data[rng.randrange(len(data))] = rng.randrange(256)
-        work = read_work(in_zip(tmp_path, data))
-        assert (work.submission is None) != (work.reason is None)
-        assert not work.read_failed
+def test_a_damaged_zip_is_its_students_fault_and_a_damaged_download_is_not(tmp_path):
+    data = zipped({"a.py": code(1), "b.zip": b"no", "c.py": code(3)}, zipfile.ZIP_STORED)
+    download = open_download(in_zip(tmp_path, data.replace(code(1), code(7))))
+    works = [handin.attempts[0].read() for handin in download.handins]
+    assert [(bool(w.reason), w.read_failed) for w in works] == [(1, 1), (1, 0), (0, 0)]
 
 
 @pytest.mark.parametrize(
@@ -306,16 +267,77 @@ def test_any_damage_to_a_students_zip_gives_a_submission_or_a_reason(tmp_path):
 )
 def test_an_unusable_class_is_refused(tmp_path, name, data, words):
     with pytest.raises(InputError, match=words):
-        collect(write(tmp_path, {name: data}) / name)
+        open_download(write(tmp_path, {name: data}) / name)
     with pytest.raises(InputError, match="cannot read"):
-        collect(tmp_path / "absent")
+        open_download(tmp_path / "absent")
 
 
 def test_sources_are_not_kept(tmp_path):
     path = in_zip(tmp_path, zipped({f"s_{n}_1_a.py": bytes(100_000) for n in range(1, 101)}))
     tracemalloc.start()
     try:
-        assert len([handin.read().submission.sha256 for handin in collect(path)]) == 100
-        assert tracemalloc.get_traced_memory()[1] < 2_000_000
+        handins = open_download(path).handins
+        assert sum(len(each.attempts[0].read().files[0].data) for each in handins) == 10_000_000
+        assert tracemalloc.get_traced_memory()[1] < 3_000_000
     finally:
         tracemalloc.stop()
+
+
+NOON = datetime(2027, 3, 1, 12, 0, 0, 123456, timezone(timedelta(hours=8)))
+ANN = replace(roster_student("007", "Ann"), group="Red", due=NOON + timedelta(days=2))
+BO = replace(roster_student("b/o", "Bo"), group="Red")
+CY, TA = roster_student("3", "Cy"), replace(roster_student("4", "Di"), role="assistant")
+SENT = [
+    (NOON, {"b.py": code(1), "a.py": code(2), "../c_1_2_x.py": code(3)}),
+    (NOON + timedelta(hours=1), {"hw.zip": zipped({"a.py": code(4)})}),
+    (NOON + timedelta(hours=2), {".hidden": b""}),
+]
+
+
+@pytest.fixture
+def export(tmp_path):
+    write_download(tmp_path / "all.zip", [ANN, BO, CY, TA], [((ANN, BO), iter(SENT))], b"typed")
+    return tmp_path / "all.zip"
+
+
+@pytest.mark.parametrize("unpacked", [False, True])
+def test_the_servers_export_is_read_back_whole(tmp_path, export, unpacked):
+    with zipfile.ZipFile(export) as archive:
+        assert not any(".." in name for name in archive.namelist())
+        archive.extractall(tmp_path / "all")
+    download = open_download(tmp_path / "all" if unpacked else export)
+    (handin,) = download.handins
+    assert (handin.members, download.absent, download.overrides) == ((ANN, BO), [CY], b"typed")
+    for attempt, (time, files) in zip(handin.attempts, SENT, strict=True):
+        read, sent = attempt.read(), work_of_files(files)
+        assert (attempt.time, read.candidates(), read.reason) == (
+            time,
+            sent.candidates(),
+            sent.reason,
+        )
+
+
+def test_a_roster_adds_extensions_and_students_to_an_export(tmp_path, export):
+    download = open_download(
+        export, roster(tmp_path, "id,name,due\nb/o,Bo,2027-03-09 10:00:00\n5,Eve,")
+    )
+    assert [each.due for each in students(download)] == [ANN.due, datetime(2027, 3, 9, 10)]
+    assert [each.name for each in download.absent] == ["Cy", "Eve"]
+
+
+def test_a_students_files_cannot_pose_as_an_export(tmp_path, export):
+    folder = write(tmp_path / "class", {"zed.zip": export.read_bytes()})
+    with pytest.raises(InputError, match="give it alone"):
+        open_download(folder)
+    with zipfile.ZipFile(export) as archive:
+        archive.extractall(folder)
+    download = open_download(folder)
+    assert download.overrides is None and download.directory.find("Ann") is None
+    assert {attempt.time for handin in download.handins for attempt in handin.attempts} == {None}
+
+
+def test_an_export_that_lost_a_folder_is_refused(tmp_path, export):
+    with zipfile.ZipFile(export) as archive:
+        archive.extractall(tmp_path / "all", [n for n in archive.namelist() if "/2/" not in n])
+    with pytest.raises(InputError, match="damaged"):
+        open_download(tmp_path / "all")

@@ -36,7 +36,7 @@ def read(rows: Table, title: str, max_points: float) -> Sheet | None:
         table = [[*header, title], *([*row, ""] for row in table[1:])]
         heading_rows = [table[0], [_POINTS_POSSIBLE, *[""] * (column - 1), stated]]
     else:
-        notes, heading_rows = [], [header]
+        notes, heading_rows = [], [list(header)]
         stated = next((row[column].strip() for row in table if _is_points_row(row)), "")
     if _TOTAL.search(name := table[0][column]) or (stated and parse_number(stated) is None):
         raise InputError(f"Canvas does not import grades into a column such as {name!r}")

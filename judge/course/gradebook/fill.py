@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.course.gradebook import canvas, moodle
 from judge.course.gradebook.sheet import Row, Sheet
 from judge.course.students import Directory, Platform, Student
-from judge.data.spreadsheet import csv_bytes, parse_number, read_csv
+from judge.data.spreadsheet import Verbatim, csv_bytes, parse_number, read_csv
 from judge.support.errors import InputError
 
 
@@ -60,14 +60,16 @@ class Gradebook:
                 notes += self._remarks(row, grade)
                 if not row.fixed:
                     filled.append(self._cells(row, grade, mark.comment))
-        table = [[row[c] for c in sheet.needed_columns] for row in (*sheet.heading_rows, *filled)]
+        headings: list[list[str]] = [list(map(Verbatim, row)) for row in sheet.heading_rows]
+        table = [[row[column] for column in sheet.needed_columns] for row in (*headings, *filled)]
         return Filled(csv_bytes(table, bom=sheet.takes_bom), len(filled), unmatched, absent, notes)
 
     def _cells(self, row: Row, grade: str, comment: str) -> list[str]:
-        cells = list(row.cells)
+        """Students choose their names, so those are guarded, and an import reads none of them."""
+        cells = [str(cell) for cell in row.cells]
         cells[self._sheet.grade_column] = grade
         if (column := self._sheet.comment_column) is not None:
-            cells[column] = moodle.with_comment(cells[column], comment)
+            cells[column] = Verbatim(moodle.with_comment(cells[column], comment))
         return cells
 
     def _grade(self, points: float) -> str:
@@ -95,15 +97,6 @@ class Gradebook:
             remarks.append(f"Moodle will skip the {grade} of {name}, which is out of range.")
         return remarks
 
-    def late_keys(self, students: Sequence[Student]) -> set[str]:
-        pairs = zip(students, self.directory.pair(students), strict=True)
-        return {s.key for s, m in pairs if isinstance(m, Student) and self.rows[m].status.late}
-
-    def identify(self, name: str, students: Sequence[Student]) -> Student | None:
-        found = self.directory.find(name)
-        pairs = zip(students, self.directory.pair(students), strict=True)
-        return next((s for s, match in pairs if match == found), found)
-
 
 def open_gradebook(path: str | os.PathLike[str], *, title: str, max_points: float) -> Gradebook:
     """Read and check a gradebook, or raise InputError. Call this before any grading.
@@ -113,7 +106,7 @@ def open_gradebook(path: str | os.PathLike[str], *, title: str, max_points: floa
     """
     if not max_points > 0:
         raise InputError("an assignment with no points cannot fill a gradebook")
-    rows = read_csv(Path(path))
+    rows = read_csv(Path(path), verbatim=True)
     try:
         sheet = canvas.read(rows, title, max_points) or moodle.read(rows)
     except InputError as error:

@@ -33,7 +33,7 @@ _YES = {"yes", "ja", "oui", "sí", "sì", "si", "sim", "tak", "да", "是", "�
 _NO = {"no", "nein", "non", "não", "nee", "nej", "nie", "нет", "否", "いいえ"}
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
 _BRACKETED = re.compile(r"[(（]\s*(.+?)\s*[)）]")
-_SIGNS = re.compile(r"(?<=;)[ =+@-]*[=+@-]")
+_SIGNS = re.compile(r'(?<=;)[\s"=+@＝＋－＠-]*[=+@＝＋－＠-]')
 
 
 def read(rows: Table) -> Sheet | None:

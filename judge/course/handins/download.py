@@ -162,7 +162,7 @@ def _originals(senders: Sequence[Student], remarks: list[str]) -> dict[Student, 
     names, copies = {sender.name for sender in senders}, defaultdict(list)
     for sender in sorted(senders, key=lambda each: (len(each.name), each.name)):
         copies[original_stem(sender.name, names)].append(sender)
-    originals = {}
+    originals: dict[Student, Student] = {}
     for name, same in copies.items():
         if STUDENT_NUMBER.search(name):
             originals |= dict.fromkeys(same, same[0])

@@ -18,13 +18,14 @@ _NAME = r"(?P<name>(?:(?!_\d+_).)*?)"
 _USER = r"_(?P<late>(?:LATE|late)_)?(?P<id>[1-9]\d*)_"
 _UPLOAD = r"(?:(?P<upload>[1-9]\d{0,19})_|(?=(?:text|link)\.html$))(?P<file>.+)"
 _CANVAS = re.compile(_NAME + _USER + _UPLOAD, re.DOTALL)
-_CANVAS_NUMBERED_GROUP = re.compile(rf"(?P<name>(?:(?!_\d+_).)*_\d+){_USER}{_UPLOAD}", re.DOTALL)
+_CANVAS_NUMBERED_GROUP = re.compile(
+    r"(?P<name>(?P<title>(?:(?!_\d+_).)*)_(?P<number>\d\d?))" + _USER + _UPLOAD, re.DOTALL
+)
 _CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<name>anon_(?P<code>[a-zA-Z0-9]{5}))_" + _UPLOAD, re.DOTALL
 )
 _MOODLE = re.compile(_NAME + r"_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
 _GROUP_WORD = re.compile(r"team|group|grup|groep|pair|[eé]quip|组")
-_MOST_GROUPS = 99
 
 
 @dataclass(frozen=True)
@@ -64,33 +65,36 @@ def may_be_work(item: FileOrFolder) -> bool:
 
 def _moodle_label(item: FileOrFolder) -> Label | None:
     found = _MOODLE.fullmatch(item.name)
-    if not found:
+    if not found or _CANVAS_ANONYMOUS.fullmatch(item.name):
         return None
     return Label(platform_student("moodle", found["id"], found["name"]), item, found["file"])
 
 
 def _canvas_labels(items: Sequence[FileOrFolder], ids: Collection[str | None]) -> dict[str, Label]:
-    """`team_3_501_9001_a.py` is from user 501 of `team_3`, or from user 3, as `9001_a.py`."""
-    labels, numbers, names = {}, defaultdict(set), defaultdict(set)
-    readings = [(item, _CANVAS.fullmatch(item.name)) for item in items]
-    for _, found in readings:
-        if found:
-            numbers[found["name"]].add(found["id"])
-    for item, found in readings:
-        if as_group := _CANVAS_NUMBERED_GROUP.fullmatch(item.name):
-            if not found:
-                found = as_group
-            elif found["id"] in ids or as_group["id"] in ids:
-                is_group = found["id"] not in ids or _GROUP_WORD.search(found["name"])
-                found = as_group if is_group and as_group["id"] in ids else found
-            elif int(found["id"]) <= _MOST_GROUPS:
-                is_group = len(numbers[found["name"]]) > 2 or _GROUP_WORD.search(found["name"])
-                found = as_group if is_group else found
-        if found := _CANVAS_ANONYMOUS.fullmatch(item.name) or found:
+    group_numbers, names = defaultdict(set), defaultdict(set)
+    for item in items:
+        if found := _CANVAS_NUMBERED_GROUP.fullmatch(item.name):
+            group_numbers[found["title"]].add(found["number"])
+    titles = {
+        t for t, numbers in group_numbers.items() if len(numbers) > 1 or _GROUP_WORD.search(t)
+    }
+    labels = {}
+    for item in items:
+        if found := _CANVAS_ANONYMOUS.fullmatch(item.name) or _user_in(item.name, ids, titles):
             labels[item.name] = label = _canvas_label(item, found)
             names[label.sender.key].add(label.sender.name)
     # One id under two names is no user's: it is the year in `ann_2024_10_hw` and `bo_2024_10_hw`.
     return {name: label for name, label in labels.items() if len(names[label.sender.key]) == 1}
+
+
+def _user_in(name: str, ids: Collection[str | None], titles: set[str]) -> re.Match[str] | None:
+    """`team_3_501_9001_a.py` is from user 501 of `team_3`, or from user 3, as `9001_a.py`."""
+    alone, in_group = _CANVAS.fullmatch(name), _CANVAS_NUMBERED_GROUP.fullmatch(name)
+    if not alone or not in_group:
+        return alone or in_group
+    if (alone["id"] in ids) != (in_group["id"] in ids):
+        return alone if alone["id"] in ids else in_group
+    return in_group if in_group["title"] in titles else alone
 
 
 def _canvas_label(item: FileOrFolder, found: re.Match[str]) -> Label:

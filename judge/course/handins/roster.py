@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
+from judge.course.assignment.deadline import read_time
 from judge.course.gradebook import canvas, moodle
 from judge.course.gradebook.sheet import Table, as_table
 from judge.course.students import (
@@ -110,7 +110,7 @@ def _student(cells: Sequence[str], columns: _Columns) -> Student | None:
         id=ids[0],
         aliases=tuple(ids[1:]),
         group=first["group"] or None,
-        due=datetime.fromisoformat(first["due"]) if first["due"] else None,
+        due=read_time(first["due"]) if first["due"] else None,
         role=_role(first["role"] or "student"),
     )
 

@@ -1,3 +1,0 @@
-from judge.course.students import named_student
-
-__all__ = ["named_student"]
