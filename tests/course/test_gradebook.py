@@ -176,7 +176,7 @@ def test_moodle_in_any_language(book, text):
     comments = ["=1 <b>\nn <= 2", "Right", "Right"]
     filled = book(text).fill(list(map(Mark, students, [10 / 3, 10, 1], comments)))
     assert [row[1:] for row in rows_of(filled)[1:]] == [
-        ["Same Name", "33.33", "-", "Automatic grading: =1 &lt;b&gt;<br>n &lt;&#61; 2"],
+        ["Same Name", "33.33", "-", "Automatic grading: =1 &lt;b&gt; n &lt;&#61; 2"],
         ["Same Name", "100", "-", "Well argued<br>Automatic grading: Right"],
     ]
     assert filled.absent == ["Nothing Sent"]
@@ -255,8 +255,9 @@ def test_the_teachers_comment_goes_back_untouched(book, comment):
 
 def test_a_regrade_replaces_only_our_comment(book):
     first = book(MOODLE).fill([Mark(student("b"), 1, "Wrong")])
-    second = book(first.data).fill([Mark(student("Same Name"), 10, "Right")])
-    assert rows_of(second)[1][-1] == "Well argued<br>Automatic grading: Right"
+    added = first.data.decode().replace("Wrong", "Wrong<br>See me")
+    second = book(added).fill([Mark(student("Same Name"), 10, "Right")])
+    assert rows_of(second)[1][-1] == "Well argued<br>Automatic grading: Right<br>See me"
 
 
 def test_blind_marking(book):

@@ -181,7 +181,7 @@ def test_the_hand_ins_of_a_groups_members_are_its_attempts(tmp_path):
     os.utime(tmp_path / "c/2021011009.py", (1e9, 1e9))
     found = open_download(tmp_path / "c", roster(tmp_path, CLASS))
     assert attempts(found) == {"2021011008 2021011009": [["2021011009.py"], ["2021011008.py"]]}
-    assert "Only the files' own times" in found.handins[0].flags[0]
+    assert "Only the files' own times" in found.handins[0].flags[1]
     assert not any(attempt.late or attempt.time for attempt in found.handins[0].attempts)
 
 
@@ -248,3 +248,12 @@ def test_a_status_that_is_not_understood_is_said_so(download):
     found = download(["Di Eng_4_assignsubmission_file/a.py"], None, book)
     assert not found.handins[0].attempts[0].late
     assert "'2 dny po termínu' was not understood" in found.remarks[0]
+
+
+def test_a_file_beside_the_download_and_a_student_beside_the_roster_are_pointed_out(download):
+    names = ["zhangsan_501_10_a.py", "zhaoliu_503_11_a.py", "2021011006.py"]
+    found = download(names, "id,name\n2021011006,张三\n", CANVAS)
+    assert found.handins[1].flags == (
+        "Not from the download, and taken to be on time: 2021011006.py.",
+    )
+    assert found.remarks == ["Not on the roster: Zhao, Liu (only the gradebook has this student)."]

@@ -18,12 +18,13 @@ from judge.data.spreadsheet import parse_number
 from judge.support.errors import InputError
 from judge.support.terminal import printable
 
-COMMENT_LEAD = "Automatic grading: "
 GROUP_HEADINGS = (
     *("group", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupa", "группа"),
     *("小组", "群組", "グループ"),
 )
 
+_COMMENT_LEAD = "Automatic grading: "
+_OUR_COMMENT = re.compile(_COMMENT_LEAD + r"[^<\r\n]*")
 _STATUS_HEADINGS = (
     *("status", "statut", "estado", "estatus", "stato", "статус", "состояние"),
     *("状态", "狀態", "ステータス"),
@@ -74,18 +75,16 @@ def roster(rows: Table) -> list[Student]:
 
 
 def with_comment(cell: str, comment: str) -> str:
-    """Put our comment after the teacher's, in place of any earlier one of ours. It is HTML."""
-    teachers, lead, _ = cell.partition(COMMENT_LEAD)
-    teachers = teachers.removesuffix("<br>") if lead else cell
-    if not comment:
-        return teachers
+    """Put ours in place of our earlier comment, or else after the teacher's. The cell is HTML."""
     # As entities, signs after a semicolon cannot start a formula in a spreadsheet.
     escaped = _SIGNS.sub(
         lambda signs: "".join(f"&#{ord(sign)};" for sign in signs[0]),
-        html.escape(comment, quote=False),
+        html.escape(" ".join(comment.split()), quote=False),
     )
-    ours = COMMENT_LEAD + "<br>".join(escaped.splitlines())
-    return f"{teachers}<br>{ours}" if teachers.strip() else ours
+    ours = escaped and _COMMENT_LEAD + escaped
+    if earlier := _OUR_COMMENT.search(cell):
+        return cell[: earlier.start()] + ours + cell[earlier.end() :]
+    return f"{cell}<br>{ours}" if ours and cell.strip() else ours or cell
 
 
 def _table(rows: Table) -> Table:

@@ -44,14 +44,14 @@ def read_status(cell: str) -> Status:
     >>> read_status("Zur Bewertung abgegeben - 1 Tag 2 Stunden zu spät").late_by
     datetime.timedelta(days=1, seconds=7200)
     """
-    state, *remarks = [part.strip() for part in cell.split(" - ")]
+    state, *parts = [part.strip() for part in cell.split(" - ")]
+    remarks = [part for part in parts if not _DATE.search(part)]  # A date is an extension's.
     if _DRAFT.search(state.casefold()):
         return Status(is_draft=True)
     for remark in remarks:
         if _LATE.search(remark.casefold()):
             return Status(late=True, late_by=_duration(remark.casefold()))
-    # Of the other remarks, only an extension holds a number, and that is a date.
-    lengths = [each for each in remarks if re.search(r"\d", each) and not _DATE.search(each)]
+    lengths = [remark for remark in remarks if re.search(r"\d", remark)]
     is_known = not state or _NOT_DRAFT.search(state.casefold())
     return Status(unclear=lengths[0] if lengths else "" if is_known else state)
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from judge.course.gradebook.fill import Gradebook
+from judge.course.gradebook.moodle_status import Status
 from judge.course.handins.attempts import Handin, attempts_of, original_stem, sending_order
 from judge.course.handins.export import Export, is_export, read_export
 from judge.course.handins.labels import Label
@@ -18,6 +19,7 @@ from judge.course.students import MAX_STUDENTS, Directory, Student, with_digest
 from judge.submission.archive import FileOrFolder, on_disk, unzip
 from judge.support.errors import InputError
 from judge.support.options import option
+from judge.support.terminal import printable
 from judge.support.text import listed
 
 _Sent = dict[Student | Owner, list[Label]]
@@ -75,12 +77,18 @@ def open_download(
     for sender, files in sent.items():
         by_owner[owners.of(sender) if isinstance(sender, Student) else sender][sender] = files
     handins = [_handin(owner, files, handed_out) for owner, files in by_owner.items()]
-    if roster:
-        remarks += [f"Not on the roster: {each.name} ({why})." for each, why in doubts.items()]
     if gradebook:
-        handins = _with_statuses(handins, gradebook, remarks)
+        said = {row.student.platform_id: row.status for row in gradebook.rows.values()}
+        listed_there = [s for s in everyone if s.platform == gradebook.platform]
+        statuses = {s: said[s.platform_id] for s in listed_there if s.platform_id in said}
+        handins = _with_statuses(handins, statuses, remarks)
 
     present = {member for owner in by_owner for member in owner}
+    if roster:
+        doubts |= {
+            each: "only the gradebook has this student" for each in others if each in present
+        }
+        remarks += [f"Not on the roster: {each.name} ({why})." for each, why in doubts.items()]
     absent = [each for each in roster if each not in present and each.role == "student"]
     others = [each for each in others if each not in present]
     handins = _with_final_keys(handins, sent, set(roster), [*absent, *others])
@@ -176,23 +184,26 @@ def _originals(senders: Sequence[Student], remarks: list[str]) -> dict[Student, 
 
 def _handin(owner: Owner, sent: _Sent, handed_out: Collection[bytes]) -> Handin:
     attempts = [each for labels in sent.values() for each in attempts_of(labels, handed_out)]
-    if len(sent) == 1:
-        return Handin(owner, tuple(attempts))
-    attempts.sort(key=sending_order)
-    senders = listed([labels[0].sender.name for labels in sent.values()])
-    flag = f"The group has several hand-ins, which are its attempts: {senders}."
-    if not all(label.upload for labels in sent.values() for label in labels):
-        flag += " Only the files' own times say which came last."
-    return Handin(owner, tuple(attempts), (flag,))
+    labels, flags = [label for each in sent.values() for label in each], []
+    if len(sent) > 1:
+        attempts.sort(key=sending_order)
+        senders = listed([each[0].sender.name for each in sent.values()])
+        flags.append(f"The group has several hand-ins, which are its attempts: {senders}.")
+        if not all(label.upload for label in labels):
+            flags.append("Only the files' own times say which came last.")
+    extra = [printable(label.item.name) for label in labels if not label.sender.platform]
+    if 0 < len(extra) < len(labels):
+        flags.append(f"Not from the download, and taken to be on time: {listed(extra)}.")
+    return Handin(owner, tuple(attempts), tuple(flags))
 
 
-def _with_statuses(handins: Iterable[Handin], book: Gradebook, remarks: list[str]) -> list[Handin]:
+def _with_statuses(
+    handins: Iterable[Handin], statuses: Mapping[Student, Status], remarks: list[str]
+) -> list[Handin]:
     """Moodle says only in its worksheet that work is late or a draft."""
-    statuses = {student.platform_id: row.status for student, row in book.rows.items()}
     marked, unclear = [], defaultdict(list)
     for handin in handins:
-        ids = [each.platform_id for each in handin.members if each.platform == book.platform]
-        said = [statuses[each] for each in ids if each in statuses]
+        said = [statuses[member] for member in handin.members if member in statuses]
         if said and all(status.is_draft for status in said):
             handin = replace(handin, flags=(*handin.flags, "This is a draft, never submitted."))
         if late := next((status for status in said if status.late), None):
@@ -221,9 +232,10 @@ def _with_final_keys(
     """
     members = []
     for member in (member for handin in handins for member in handin.members):
-        senders = sorted({label.sender for label in sent.get(member, ())}, key=lambda s: len(s.key))
-        names = [name for sender in senders for name in (sender.key, sender.name)]
-        key = senders[0].key if senders and member not in roster else member.key
+        senders = [label.sender for label in sent.get(member, ())]
+        names = {name for sender in senders for name in (sender.key, sender.name)}
+        keys = sorted((len(sender.key), sender.key) for sender in senders)
+        key = keys[0][1] if keys and member not in roster else member.key
         members.append(replace(member, key=key, aliases=(*member.aliases, member.key, *names)))
     taken = {student.key.casefold() for student in without_work}
     for place, member in enumerate(members := with_distinct_keys(members)):

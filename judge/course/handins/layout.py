@@ -12,7 +12,7 @@ from judge.course.handins.attempts import split_copy_number
 from judge.course.handins.export import is_export
 from judge.course.handins.labels import Label, label_level, may_be_work, plain_label
 from judge.submission.archive import FileOrFolder, unzip
-from judge.submission.contents import MAX_DEPTH, Upload
+from judge.submission.contents import MAX_DEPTH, MAX_UNPACKED_BYTES, Upload
 from judge.submission.work import assemble
 from judge.support.errors import InputError
 from judge.support.terminal import printable
@@ -21,6 +21,8 @@ from judge.support.text import listed
 MAX_INNER_DOWNLOAD_BYTES = 256 << 20
 MAX_INNER_DOWNLOAD_ENTRIES = 100_000
 
+_FEW = 10
+"""More zips and folders than this are a class, and none is opened to see if it is a download."""
 _DOWNLOAD_NAME = re.compile(
     r"(submissions|download|canvas|moodle|class)s?(?![a-z]).*|(early|late|on.?time)[\W\d_]*",
     re.IGNORECASE,
@@ -52,10 +54,13 @@ class Layout:
     def _with_downloads_opened(self, items: Sequence[FileOrFolder]) -> list[Label]:
         """Among other hand-ins, a zip or folder is a download only if its own name says so."""
         labels, opened, closed = [], [], []
+        are_few = sum(bool(item.children) or item.suffix == ".zip" for item in items) <= _FEW
         for item in items:
-            inside = label_level(_inside(item), self.canvas_ids)
+            is_named = _DOWNLOAD_NAME.fullmatch(item.stem)
+            may_look = is_named or (are_few and item.size_bytes <= MAX_UNPACKED_BYTES)
+            inside = label_level(_inside(item), self.canvas_ids) if may_look else []
             senders = _platform_senders(inside)
-            if senders and _DOWNLOAD_NAME.fullmatch(item.stem):
+            if senders and is_named:
                 labels += inside
                 opened.append(printable(item.name))
             else:
