@@ -169,7 +169,11 @@ limit_options = _as_one_record(
 read_options = _as_one_record(
     "reading",
     ReadOptions,
-    click.option("--label", metavar="COLUMN", help="The column to predict.  [default: the last]"),
+    click.option(
+        "--label",
+        metavar="COLUMN",
+        help="The column to predict.  [default: as declared, or the last]",
+    ),
     click.option("--positive", metavar="CLASS", help="Which of two classes is 1; the other is -1."),
     click.option("--ignore", metavar="COLUMNS", multiple=True, help="Leave these columns out."),
     click.option(

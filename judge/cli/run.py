@@ -18,7 +18,6 @@ from judge.evaluation.api import run_evaluation
 from judge.evaluation.progress import Listener
 from judge.harness.plan import Plan
 from judge.runner.limits import Limits
-from judge.submission.read import read_submission
 from judge.submission.source import Function
 
 
@@ -46,9 +45,16 @@ def command(
     SUBMISSION is a Python or C++ file, a notebook, one student's folder or zip, or the name of a
     built-in criterion such as gini.
     """
-    code = read_submission(submission, function)
     with progress_bar() as bar:
-        result = run_evaluation(code, dataset, plan, limits, reading, listener=Listener(bar, say))
+        result = run_evaluation(
+            submission,
+            dataset,
+            plan,
+            limits,
+            reading,
+            listener=Listener(bar, say),
+            function=function,
+        )
 
     say(result.remarks(details))
     if as_json:

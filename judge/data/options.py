@@ -10,7 +10,7 @@ Selector = str | int
 @dataclass(frozen=True)
 class ReadOptions:
     label: Selector | None = None
-    """The column to predict. By default the last."""
+    """The column to predict. By default the one that the file declares, or the last."""
     discrete: tuple[Selector, ...] = ()
     """Here and in the next two, an item may also be a list `a,b`, a range `2-5` or `all`."""
     continuous: tuple[Selector, ...] = ()

@@ -16,7 +16,7 @@ from judge.evaluation.result import Evaluation
 from judge.evaluation.score_table import CHECK, Row
 from judge.harness.plan import Plan
 from judge.runner.limits import Limits
-from judge.submission.read import built_in_names, read_submission
+from judge.submission.read import built_in_names
 from judge.submission.source import Function
 from judge.support.errors import JudgeError
 from judge.verdicts import Fault, Verdict
@@ -73,11 +73,13 @@ class Rerun:
         return Outcome(self.row, score, result.fault)
 
     def _run(self, submission: str) -> Evaluation:
-        code, reading = read_submission(submission, self.function), self.reading
+        reading = self.reading
         if reading.test:
             reading = replace(reading, test=self._located(reading.test, BUNDLED))
         dataset = self._located(self.row.dataset, BUNDLED)
-        return run_evaluation(code, dataset, self.plan, self.limits, reading, cores=1)
+        return run_evaluation(
+            submission, dataset, self.plan, self.limits, reading, cores=1, function=self.function
+        )
 
     def _check(self, submission: str) -> Check:
         return check(

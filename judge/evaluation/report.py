@@ -9,10 +9,6 @@ from judge.verdicts import Verdict
 JSON_FORMAT = 1
 
 
-def summary_line(result: Evaluation) -> str:
-    return result.heading
-
-
 def as_json(result: Evaluation) -> dict[str, Any]:
     record = {field.name: getattr(result, field.name) for field in fields(result)}
     del record["trees"], record["fold_results"], record["fault"]

@@ -58,6 +58,8 @@ class Evaluation(Result):
     @classmethod
     def of(cls, submission: str, dataset: Dataset, plan: Plan) -> Evaluation:
         """The record of a run that is about to begin."""
+        from judge.harness.folds import held_out  # Late, since it needs numpy.
+
         return cls(
             submission,
             dataset.name,
@@ -65,7 +67,7 @@ class Evaluation(Result):
             dataset.classes,
             plan,
             label=dataset.label_name,
-            held_out=plan.holdout or dataset.test_rows or None,
+            held_out=held_out(dataset, plan) or None,
             notes=list(dataset.notes),
         )
 

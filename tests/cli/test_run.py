@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import runpy
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import time
 import psutil
 import pytest
 
+from judge import evaluate
 from tests.orphans import no_orphans
 from tests.support import SHARED, SUBMISSIONS, heed_ctrl_c, judge, judge_json, needs_shared
 
@@ -37,6 +39,39 @@ def test_titanic_gets_a_score_where_the_original_overflows():
     result = judge_json(INFO_GAIN, "--dataset", SHARED / "data/titanic.csv")
     assert result["verdict"] == "OK"
     assert "rounding" in result["notes"][0]
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "heading", "score"),
+    [
+        ("cases/tables/class_first.csv", "predicts region (u, v, w)", 28.33),
+        ("cases/tables/id_sorted.csv", "predicts kind", 65.00),
+        ("cases/tables/fourteen_rows.csv", "14 rows, 9 folds", 100.00),
+        ("cases/tables/ticket.csv", "predicts lived", 100.00),
+        ("cases/tables/orange.tab", "predicts ripe (no, yes)", 100.00),
+        ("cases/tables/orange_class_first.tab", "predicts ripe", 100.00),
+        ("cases/tables/keel_outputs_first.dat", "predicts ripe", 100.00),
+        ("cases/tables/libsvm_dense.txt", "(-1, 1)", 100.00),
+        ("cases/tables/table.csv.gz", "predicts region", 28.33),
+        ("data/tables/glass.data", "predicts column 11", 69.27),
+        ("data/tables/iris_with_id.csv", "predicts species", 95.33),
+        ("data/tables/iris.tab", "150 rows", 95.33),
+        ("data/tables/tennis.csv", "9 folds", 94.44),
+        ("data/tables/watermelon_3.csv", "predicts 好瓜 (否, 是)", 83.33),
+    ],
+)
+def test_tables_as_they_are_distributed(name, heading, score):
+    scorer = runpy.run_path(SUBMISSIONS / "counts/info_gain.py")["calc_scores"]
+    result = evaluate(scorer, SHARED / name)
+    assert (heading in result.heading, result.precision) == (True, score)
+
+
+def test_a_failed_run_on_a_test_file_is_not_headed_as_folds(tmp_path):
+    (path := tmp_path / "answer.py").write_text("def score(groups): return 1 / 0\n")
+    done = judge(path, "--function", "score", "--dataset", "haberman", "--test", "haberman")
+    assert done.stderr.startswith("haberman: 612 rows, 306 held out")
+    assert "ZeroDivisionError" in done.stderr
 
 
 def test_a_declared_encoding_is_honoured(tmp_path):
