@@ -1,1 +1,0 @@
-from judge.cli.options import read_options as read_options
