@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise, repeat
 
 TYPE_CHECKING = False  # Importing `typing` would add half to a worker's start-up.
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ class Splits:
     The nodes' rows lie side by side, once for each attribute. A *segment* is one node's rows
     sorted by one attribute, equal values in their original order. Segments, and so splits and
     scores, go attribute by attribute and then node by node.
+
+    For a counts scorer there is a second layout, with no nodes: see `splits_of_counts`.
     """
 
     def __init__(
@@ -73,7 +75,23 @@ def splits_of(cases: Sequence[Groups], class_count: int = 2) -> Splits:
     return Splits(class_count, *(memoryview(array("i", row)) for row in numbers), labels, labels)  # type: ignore[call-arg]
 
 
+def splits_of_counts(counts: memoryview) -> Splits:
+    """Wrap class counts that are already known: 32-bit integers by class, group and split."""
+    class_count, group_count, split_count = counts.shape or ()
+    nothing, cuts = memoryview(array("i")), memoryview(bytes(4 * split_count)).cast("i")
+    flat = counts.cast("B").cast("i") if split_count else nothing
+    numbers = nothing, memoryview(array("i", [group_count])), nothing, cuts, flat, nothing
+    return Splits(class_count, *numbers, memoryview(b""), memoryview(b""))
+
+
 def groups_at(splits: Splits, index: int) -> Groups:
+    if not splits.node_sizes:
+        counts, [width] = splits.group_sizes[index :: len(splits)], splits.group_counts
+        labels = class_labels(splits.class_count)
+        return [
+            list(chain.from_iterable(map(repeat, labels, counts[group::width])))
+            for group in range(width)
+        ]
     return next(islice(sweep(splits), index, None))
 
 

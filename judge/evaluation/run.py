@@ -10,13 +10,11 @@ from judge.diagnosis.independence import check_independence
 from judge.diagnosis.result import judges_fault
 from judge.evaluation.progress import Listener, Progress
 from judge.evaluation.result import Evaluation
-from judge.harness.folds import fold_notes, make_folds, settled
+from judge.harness.folds import fold_notes, held_out, settled
 from judge.harness.plan import Plan
-from judge.harness.rand import Rand
-from judge.harness.scorer import Scorer
 from judge.harness.search import Search
 from judge.harness.tree import Tree
-from judge.harness.validation import FoldResult, grow_trees, percent, test_tree
+from judge.harness.validation import Grown, grow_trees, percent, try_tree
 from judge.runner.pool import Pool
 from judge.runner.runners import Runner
 from judge.runner.session import Session
@@ -31,31 +29,24 @@ CELLS_PER_CORE = 50_000
 
 class Run:
     def __init__(
-        self,
-        runner: Runner,
-        dataset: Dataset,
-        plan: Plan,
-        cores: int,
-        listener: Listener,
+        self, runner: Runner, dataset: Dataset, plan: Plan, cores: int, listener: Listener
     ) -> None:
-        notes, plan = fold_notes(dataset, plan), settled(dataset, plan)
-        self._runner, self._dataset, self._plan = runner, dataset, plan
-        self._listener = listener
-        self._cores = min(cores, 1 + dataset.cells.size // CELLS_PER_CORE) if runner.isolated else 1
+        self._runner, self._dataset, self._listener = runner, dataset, listener
+        self._plan = settled(dataset, plan)
+        one_tree = plan.train_on_all or held_out(dataset, plan)
+        self._tree_count = 1 if one_tree else self._plan.folds or 1
+        worthwhile = 1 + dataset.cells.size // CELLS_PER_CORE
+        self._cores = min(cores, worthwhile, self._tree_count) if runner.isolated else 1
         self._form: bytes | None = None
         self._looked_ahead = False
-        self._result = Evaluation(runner.name, dataset.name, len(dataset), dataset.classes, plan)
+        self._result = Evaluation.of(runner.name, dataset, self._plan)
         self._result.submission_sha256 = runner.sha256
-        self._result.notes += [*dataset.notes, *notes]
+        self._result.notes += fold_notes(dataset, plan)
 
     def result(self) -> Evaluation:
         result = self._result
         try:
-            grown = self._judge()
-            folds = make_folds(self._dataset, self._plan)
-            self._record(
-                [test_tree(self._dataset, f, *g) for f, g in zip(folds, grown, strict=True)]
-            )
+            self._record(self._grow())
         except Failure as failure:
             result.fault = failure.fault
         except InputError:
@@ -67,29 +58,25 @@ class Run:
 
     def first_tree(self) -> Tree:
         """The tree alone, untested, for a plan with one fold. Raises `Failure`."""
-        return self._judge()[0][0]
+        return self._grow()[0].tree
 
-    def _judge(self) -> list[tuple[Tree, int]]:
+    def _grow(self) -> list[Grown]:
         try:
             try:
-                return self._validate(look_ahead=True)
+                return self._try_growing(look_ahead=True)
             except Failure as failure:
-                if not self._looked_ahead or failure.fault.verdict not in (
-                    Verdict.RE,
-                    Verdict.BAD_SCORE,
-                ):
+                by_one_split = failure.fault.verdict in (Verdict.RE, Verdict.BAD_SCORE)
+                if not (self._looked_ahead and by_one_split):
                     raise
             # The fault may lie in a node that no tree reaches, or not be the first in order.
-            return self._validate(look_ahead=False)
+            return self._try_growing(look_ahead=False)
         except Failure as failure:
             from judge.diagnosis.diagnose import diagnose
 
             diagnose(self._runner, failure, len(self._dataset.classes), self._form)
             raise
 
-    def _validate(self, look_ahead: bool) -> list[tuple[Tree, int]]:
-        dataset, plan, rand = self._dataset, self._plan, Rand(self._plan.seed)
-        folds = make_folds(dataset, plan, rand)
+    def _try_growing(self, look_ahead: bool) -> list[Grown]:
         sessions: list[Session] = []
         self._looked_ahead = False
         try:
@@ -98,24 +85,25 @@ class Run:
                 self._form = first.form
                 self._check_many_classes(first)
                 self._looked_ahead = look_ahead and first.reads_counts
-                threads = min(self._cores, len(folds)) if self._looked_ahead else 1
+                threads = self._cores if self._looked_ahead else 1
                 sessions += [stack.enter_context(self._runner.start()) for _ in range(threads - 1)]
 
-                progress = Progress(len(folds), self._listener, self._runner.is_cpp)
+                progress = Progress(self._tree_count, self._listener, self._runner.is_cpp)
                 if not first.reads_counts:
                     first.on_scores = progress.on_scores
-                scorer: Scorer = Pool(sessions) if threads > 1 else first
-                search = Search(dataset, scorer, plan, look_ahead)
-                results = []
-                for result in grow_trees(dataset, [f.train for f in folds], search, rand, threads):
-                    results.append(result)
+                search = Search(
+                    Pool(sessions) if threads > 1 else first, self._looked_ahead, threads
+                )
+                trees = []
+                for grown in grow_trees(self._dataset, self._plan, search):
+                    trees.append(grown)
                     progress.on_fold()
         finally:
             self._account(sessions)
         allowed = self._runner.limits.cpu_seconds
         if allowed and self._result.cpu_seconds > allowed:
             raise out_of_time(allowed)
-        return results
+        return trees
 
     def _check_many_classes(self, session: Session) -> None:
         class_count = len(self._dataset.classes)
@@ -136,16 +124,16 @@ class Run:
             peaks = [session.spent.peak_memory_mib for session in sessions]
             result.peak_memory_mib = max(filter(None, peaks), default=None)
 
-    def _record(self, folds: Sequence[FoldResult]) -> None:
+    def _record(self, trees: Sequence[Grown]) -> None:
         result = self._result
+        result.trees = [grown.tree for grown in trees]
+        result.fold_results = folds = [try_tree(self._dataset, g.fold, g.tree) for g in trees]
         result.precision = percent([fold.accuracy for fold in folds])
         result.folds = [100 * fold.accuracy for fold in folds]
         result.training_precision = percent([fold.training_accuracy for fold in folds])
         result.confusion = np.sum([fold.confusion for fold in folds], axis=0).tolist()
         result.untrained_branch_rows = sum(fold.untrained_rows for fold in folds)
-        result.fold_results = list(folds)
-        result.trees = [fold.tree for fold in folds]
-        if rescues := sum(fold.rescues for fold in folds):
+        if rescues := sum(grown.rescues for grown in trees):
             result.notes.append(
                 f"at {plural(rescues, 'node')}, a split with an empty group won by no "
                 "more than rounding, and the best real split was taken instead"

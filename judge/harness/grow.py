@@ -1,54 +1,75 @@
-"""Growing one decision tree: depth first, first child first, as the draws require."""
+"""Growing one decision tree: split the rows in the best way, then do the same in each group."""
 
-from judge.harness.contest import choose
+from __future__ import annotations
+
+from collections.abc import Iterator
+
 from judge.harness.node import Node
+from judge.harness.plan import Plan
 from judge.harness.pruning import is_significant
 from judge.harness.rand import Rand
-from judge.harness.search import Search
-from judge.harness.stall import StallWatch
-from judge.harness.tree import Tree, TreeNode, vote, votes
+from judge.harness.stall import Stalls
+from judge.harness.ties import break_ties, vote
+from judge.harness.tree import Tree, TreeNode
+
+Call = Iterator["Call"]
+"""A function that writes `yield f(x)` where it would call itself. See `_run`."""
 
 
-def grow(root: Node, search: Search, rand: Rand, stalls: StallWatch) -> Tree:
+def grow(root: Node, plan: Plan, rand: Rand, stalls: Stalls) -> Tree:
+    """Depth first and first child first, which is the order in which the original draws."""
     tree: Tree = []
-    # A parent, a group, and that group's node. None marks the end of the parent's groups.
-    pending: list[tuple[TreeNode, int, Node | None]] = [(TreeNode(root.counts), 0, root)]
-    while pending:
-        parent, group, node = pending.pop()
-        if len(parent.children) < group:
-            _add_empty_children(tree, parent, group - len(parent.children), rand)
-        if node is None:
-            continue
-        grown = TreeNode(node.counts)
-        parent.children.append(len(tree))
-        tree.append(grown)
 
-        contest = search.contest(node)
-        if contest is None:
-            grown.label = vote(node.counts, rand)
-            continue
+    def add_subtree(node: Node, depth: int) -> Call:
+        size = sum(node.counts)
+        pure = size in node.counts
+        too_small = size < plan.min_samples_split
+        too_deep = depth == plan.max_depth
+        if pure or too_small or too_deep:
+            return add_leaf(node)
 
-        split = choose(stalls.review(contest), rand)
-        children = search.children(node, split)
-        # A one-sided split is never pruned: a leaf would reward a scorer that prefers them.
-        tested = search.plan.prune == "chi2" and split.makes_progress
-        if tested and not is_significant([child.counts for child in children.values()]):
-            grown.label = vote(node.counts, rand)
-            continue
+        best = node.best_splits()
+        if best is None:  # The rows agree on every attribute.
+            return add_leaf(node)
 
-        grown.attribute = split.attribute
-        grown.threshold = None if split.discrete else split.threshold
-        pending.append((grown, search.table.split_widths[split.attribute], None))
-        for group in reversed(children):
-            pending.append((grown, group, children[group]))
+        split = break_ties(stalls.review(best), rand)
+        children = node.children(split)
+        if not split.makes_progress:
+            stalls.count_one_sided()
+        elif plan.prune == "chi2" and not is_significant([c.counts for c in children if c]):
+            return add_leaf(node)
+
+        places: list[int] = []
+        threshold = None if split.discrete else split.threshold
+        tree.append(TreeNode(node.counts, -1, split.attribute, threshold, places))
+        empty_leaves: dict[int, int] = {}
+        for child in children:
+            if child:
+                places.append(len(tree))
+                yield add_subtree(child, depth + split.makes_progress)
+            else:
+                places.append(add_empty_leaf(node, empty_leaves))
+
+    def add_leaf(node: Node) -> None:
+        tree.append(TreeNode(node.counts, vote(node.counts, rand)))
+
+    def add_empty_leaf(parent: Node, places: dict[int, int]) -> int:
+        """An empty group votes with its parent's rows. Those that agree share one leaf."""
+        label = vote(parent.counts, rand)
+        if label not in places:
+            places[label] = len(tree)
+            tree.append(TreeNode([0] * len(parent.counts), label))
+        return places[label]
+
+    _run(add_subtree(root, depth=0))
     return tree
 
 
-def _add_empty_children(tree: Tree, parent: TreeNode, count: int, rand: Rand) -> None:
-    """Each is a leaf with its own vote on the parent's majority. Those that agree share a node."""
-    labels = votes(parent.counts, count, rand)
-    places = {}
-    for label in dict.fromkeys(labels):
-        places[label] = len(tree)
-        tree.append(TreeNode([0] * len(parent.counts), label))
-    parent.children += map(places.__getitem__, labels)
+def _run(call: Call) -> None:
+    """Recursion on a stack of our own, since a tree can be deeper than Python's allows."""
+    stack = [call]
+    while stack:
+        if inner := next(stack[-1], None):
+            stack.append(inner)
+        else:
+            stack.pop()

@@ -1,61 +1,54 @@
-"""A node while its tree is growing, and the splits that compete for it."""
+"""A node while its tree is growing: all that `grow` asks of the search."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from judge.harness.divide import Division
-
-Rows = NDArray[np.intp]
+from judge.harness.folds import Rows as Rows
 
 
 class Split(NamedTuple):
     threshold: float
     """Rows below it go first. 0 for a discrete attribute, which matters only in a tie."""
     attribute: int
-    draw: int
-    """Which of the node's draws settles ties within this attribute; −1 if it is discrete."""
-    makes_progress: bool
+    discrete: bool = False
+    makes_progress: bool = True
     """It is discrete, or has rows on both sides."""
-
-    @property
-    def discrete(self) -> bool:
-        return self.draw < 0
+    handle: int = -1
+    """For the search's own use."""
 
 
 @dataclass(slots=True)
-class Contest:
-    """The outcome of scoring a node's splits, before any tie is broken."""
+class BestSplits:
+    """The splits of a node that have the best score, before any tie is broken."""
 
-    winners: list[Split]
-    """The splits with the best score, by attribute and then by rising threshold."""
+    splits: list[Split]
+    continuous: Sequence[int]
+    """The continuous attributes that had a threshold to score, in rising order."""
+    stall: Stall | None = None
+    """Set when none of the splits makes progress."""
+
+
+class Stall(NamedTuple):
     best_score: float
-    draws: int
-    """How many continuous attributes have a threshold. Each uses up a draw."""
-    fallback: Contest | None = None
-    """Set when no winner makes progress: the contest among the splits that do."""
-    scores: bytes = b""
-    """Kept with a fallback, to tell whether the next visit brings the same ones."""
+    real: BestSplits
+    """The best among the splits that make progress."""
+    real_score: float
+    scores: bytes
+    """All the node's, to tell whether the next visit brings the same ones."""
 
 
-@dataclass(slots=True, eq=False)
-class Node:
-    rows: Rows
+class Node(Protocol):
     counts: list[int]
-    """How many rows there are of each class."""
-    unused: bytes
-    """For each discrete attribute, 1 until a split above has used it."""
-    depth: int = 0
-    """How many splits above have made progress."""
-    scored: bool = False
-    contest: Contest | None = None
-    """None for a scored node that no split can divide."""
-    chance: float = 1.0
-    """Roughly how likely the tree is to reach a node that is scored ahead of time."""
-    ahead: tuple[Division, list[Split], int] | None = None
-    """Where it was divided ahead of time: by which splits, and the first one's index there."""
+    """How many rows it has of each class."""
+
+    def best_splits(self) -> BestSplits | None:
+        """Score every way to split the rows. None if they agree on every attribute."""
+
+    def children(self, split: Split) -> Sequence[Node | None]:
+        """One for each group, and None for an empty one.
+
+        Rows keep their order, and a discrete attribute is not offered again below its split.
+        """

@@ -1,15 +1,15 @@
 """Keeping a tree from fitting noise: a significance test, and reduced-error pruning."""
 
 from dataclasses import replace
-from math import erfc, exp, lgamma, log, sqrt
 
 import numpy as np
 
 from judge.data.dataset import Dataset
-from judge.harness.folds import stratify
-from judge.harness.node import Rows
+from judge.harness.folds import Rows, stratify
+from judge.harness.plan import Plan
 from judge.harness.rand import Rand
-from judge.harness.tree import Tree, TreeNode, commonest, leaves_reached, vote
+from judge.harness.ties import commonest, vote
+from judge.harness.tree import Tree, TreeNode, leaves_reached
 
 SIGNIFICANCE_LEVEL = 0.05
 _ROUNDING = 1e-9  # Averages over tied votes are not exact.
@@ -18,27 +18,26 @@ VALIDATION_PARTS = 3
 
 
 def is_significant(counts: list[list[int]]) -> bool:
-    return chi_squared_p_value(counts) < SIGNIFICANCE_LEVEL
+    """Pearson's test that the class depends on the group. Every group must have rows.
 
+    >>> is_significant([[9, 1], [1, 9]]), is_significant([[6, 4], [4, 6]])
+    (True, False)
+    """
+    from scipy.special import chdtrc  # It takes a tenth of a second to import.
 
-def chi_squared_p_value(counts: list[list[int]]) -> float:
-    """Pearson's test that group and class are independent, over those that have rows."""
     observed = np.array(counts)
-    observed = observed[observed.any(axis=1)][:, observed.any(axis=0)]
+    observed = observed[:, observed.any(axis=0)]
     expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
-    half = float(((observed - expected) ** 2 / expected).sum()) / 2
     freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
-    if not half or not freedom:
-        return 1.0
-    # For whole degrees of freedom, the tail is a finite sum of x^a·e^(−x) / Γ(a + 1).
-    powers = (twice / 2 for twice in range(freedom % 2, freedom, 2))
-    tail = sum(exp(power * log(half) - half - lgamma(power + 1)) for power in powers)
-    return tail + erfc(sqrt(half)) if freedom % 2 else tail
+    statistic = ((observed - expected) ** 2 / expected).sum()
+    return bool(freedom and chdtrc(freedom, statistic) < SIGNIFICANCE_LEVEL)
 
 
-def set_aside(dataset: Dataset, rows: Rows, seed: int) -> tuple[Rows, Rows]:
-    """Divide training rows into those to grow on, in their order, and those to prune with."""
-    validation = stratify(dataset, rows, VALIDATION_PARTS, Rand(seed))[0]
+def set_aside(dataset: Dataset, rows: Rows, plan: Plan) -> tuple[Rows, Rows]:
+    """Divide training rows into those to grow on, in their order, and any to prune with."""
+    if plan.prune not in ("pre", "post"):
+        return rows, rows[:0]
+    validation = stratify(dataset, rows, VALIDATION_PARTS, Rand(plan.seed))[0]
     return rows[~np.isin(rows, validation)], validation
 
 

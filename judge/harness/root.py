@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from judge.data.dataset import Dataset
-from judge.harness.candidates import Candidates
 from judge.harness.folds import Rows, make_folds
 from judge.harness.plan import Plan
 from judge.harness.pruning import set_aside
 from judge.harness.scorer import Scorer
-from judge.harness.search import Search
+from judge.harness.search.single import single_node
+from judge.harness.search.table import ranked
+from judge.harness.thresholds import goes_second
 
 
 class AttributeBest(NamedTuple):
@@ -21,24 +22,22 @@ class AttributeBest(NamedTuple):
 
 
 def root_rows(dataset: Dataset, plan: Plan, fold: int) -> Rows:
-    rows = make_folds(dataset, plan)[fold].train
-    return set_aside(dataset, rows, plan.seed)[0] if plan.prune in ("pre", "post") else rows
+    return set_aside(dataset, make_folds(dataset, plan)[fold].train, plan)[0]
 
 
 def best_by_attribute(dataset: Dataset, rows: Rows, scorer: Scorer) -> list[AttributeBest]:
     """Empty if the rows are of one class, or nothing can divide them."""
-    search = Search(dataset, scorer, Plan(), look_ahead=False)
-    root = search.root(rows)
-    candidates = Candidates(search.table, [root], with_order=not scorer.reads_counts)
-    if len(rows) in root.counts or not candidates.divisible.any():
+    root = single_node(ranked(dataset), scorer, rows)
+    candidates = root.candidates()
+    if len(rows) in root.counts or not candidates.divisible:
         return []
-    scores, found = scorer.score(candidates.splits()), []
-    for attribute in np.flatnonzero(candidates.split_counts).tolist():
-        splits = candidates.firsts[attribute] + np.arange(candidates.split_counts[attribute])
-        tied = splits[scores[splits] == scores[splits].max()]
+    scores, found = scorer.score(candidates.splits), []
+    for attribute in np.unique(candidates.attributes).tolist():
+        own = slice(*candidates.attributes.searchsorted([attribute, attribute + 1]))
+        top = float(scores[own].max())
+        tied = candidates.thresholds[own][scores[own] == top].tolist()
         discrete = dataset.attributes[attribute].discrete
-        thresholds = [None] if discrete else candidates.describe(tied).thresholds.tolist()
-        found.append(AttributeBest(attribute, float(scores[tied[0]]), thresholds))
+        found.append(AttributeBest(attribute, top, [None] if discrete else tied))
     return found
 
 
@@ -47,7 +46,7 @@ def group_counts(
 ) -> list[list[int]]:
     """How many rows of each class a split puts in each group."""
     values = dataset.cells[rows, attribute]
-    groups = values if threshold is None else ~(values < threshold)
+    groups = values if threshold is None else goes_second(values, threshold)
     counts = np.zeros((len(dataset.attributes[attribute].values) or 2, len(dataset.classes)), int)
     np.add.at(counts, (groups.astype(int), dataset.labels[rows]), 1)
     return list(counts.tolist())

@@ -1,52 +1,63 @@
-"""What to do when the best split leaves all rows together, where the original never returns."""
+"""What to do when the best split leaves all rows together, where the original never returns.
+
+Such a split stays in the tree, and the same rows are scored again. If that would go on for ever,
+either a real split lost only by rounding, and is taken, or the scorer prefers not to split.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from judge.harness.node import Contest
+from judge.harness.node import BestSplits
 from judge.verdicts import Failure, Verdict
 
 ROUNDING_TOLERANCE = 1e-4
 """A useful split this close to the best score lost by rounding. Relative, for scores beyond ±1."""
 IDENTICAL_VISITS = 3
 MAX_VISITS = 1000
+MAX_ONE_SIDED_PER_CELL = 4
+"""For a whole tree. A scorer that chooses at random needs fewer than two."""
 
 
-class StallWatch:
-    """Follows the visits in a row at which only one-sided splits win. They are to the same rows."""
+class Stalls:
+    """Follows one tree's visits at which only one-sided splits win."""
 
-    def __init__(self) -> None:
+    def __init__(self, cells: int) -> None:
         self.rescues = 0
+        """How often a real split that lost by rounding was taken."""
+        self._one_sided_left = MAX_VISITS + MAX_ONE_SIDED_PER_CELL * cells
         self._visits = self._identical = 0
         self._scores = b""
 
-    def review(self, contest: Contest) -> Contest:
-        """The contest to choose from: this one, unless it would come back for ever."""
-        fallback = contest.fallback
-        if fallback is None:
+    def review(self, best: BestSplits) -> BestSplits:
+        """The splits to choose from: these, unless they would come back for ever."""
+        stall = best.stall
+        if stall is None:
             self._visits = self._identical = 0
-            return contest
+            return best
 
         self._visits += 1
-        self._identical = self._identical + 1 if contest.scores == self._scores else 1
-        self._scores = contest.scores
-        if self._identical < IDENTICAL_VISITS and self._visits <= MAX_VISITS:
-            return contest
+        self._identical = self._identical + 1 if stall.scores == self._scores else 1
+        self._scores = stall.scores
+        settled = self._identical >= IDENTICAL_VISITS
+        if not settled and self._visits <= MAX_VISITS:
+            return best
 
-        if self._identical >= IDENTICAL_VISITS and lost_by_rounding(contest):
+        if settled and within_rounding(stall.real_score, stall.best_score):
             self.rescues += 1
             self._visits = self._identical = 0
-            return fallback
+            return stall.real
         raise Failure(
             Verdict.NO_SPLIT,
-            f"the best score, {contest.best_score:.6g}, goes to a split that leaves all rows in "
-            f"one group, so the tree never ends; real splits get {fallback.best_score:.6g} at most",
+            f"the best score, {stall.best_score:.6g}, goes to a split that leaves all rows in "
+            f"one group, so the tree never ends; real splits get {stall.real_score:.6g} at most",
         )
 
-
-def lost_by_rounding(contest: Contest) -> bool:
-    fallback = contest.fallback
-    return fallback is not None and bool(within_rounding(fallback.best_score, contest.best_score))
+    def count_one_sided(self) -> None:
+        """Bound a tree whose scorer lets a real split win only now and then."""
+        self._one_sided_left -= 1
+        if self._one_sided_left < 0:
+            message = "the best score nearly always goes to a split that leaves all rows together"
+            raise Failure(Verdict.NO_SPLIT, message)
 
 
 def within_rounding(scores: ArrayLike, best: ArrayLike) -> NDArray[np.bool_]:

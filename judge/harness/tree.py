@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from judge.data.dataset import Dataset
 from judge.harness.folds import Rows
-from judge.harness.rand import Rand
+from judge.harness.thresholds import goes_second
 
 
 @dataclass(slots=True)
@@ -36,22 +36,6 @@ class TreeSize(NamedTuple):
     depth: float
 
 
-def vote(counts: list[int], rand: Rand) -> int:
-    """The commonest class. Only a tie takes a draw."""
-    most = max(counts)
-    return counts.index(most) if counts.count(most) == 1 else votes(counts, 1, rand)[0]
-
-
-def votes(counts: list[int], times: int, rand: Rand) -> list[int]:
-    tied = commonest(counts)
-    return tied * times if len(tied) == 1 else [tied[draw % len(tied)] for draw in rand.take(times)]
-
-
-def commonest(counts: list[int]) -> list[int]:
-    most = max(counts)
-    return [label for label, count in enumerate(counts) if count == most]
-
-
 class Predictor:
     """A tree as arrays, down which many rows go at once."""
 
@@ -72,7 +56,7 @@ class Predictor:
         while len(rows := rows[self._attributes[places[rows]] >= 0]):
             at = places[rows]
             values, thresholds = cells[rows, self._attributes[at]], self._thresholds[at]
-            groups = np.where(np.isnan(thresholds), values, ~(values < thresholds))
+            groups = np.where(np.isnan(thresholds), values, goes_second(values, thresholds))
             rows, at, groups = rows[known := groups >= 0], at[known], groups[known].astype(int)
             places[rows] = self._children[self._first_children[at] + groups]
         return places

@@ -2,22 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge.data.dataset import Dataset
-from judge.harness.folds import Fold
+from judge.harness.folds import Fold, Rows, make_folds
 from judge.harness.grow import grow
-from judge.harness.lookahead import BATCH_CELLS
-from judge.harness.node import Node, Rows
+from judge.harness.plan import Plan
 from judge.harness.pruning import prune_after, prune_before, set_aside
 from judge.harness.rand import Rand
 from judge.harness.search import Search
-from judge.harness.stall import StallWatch
+from judge.harness.stall import Stalls
 from judge.harness.tree import Predictor, Tree
+
+
+class Grown(NamedTuple):
+    fold: Fold
+    tree: Tree
+    rescues: int
+    """Nodes where a one-sided split won by rounding, and was passed over."""
 
 
 class FoldScore(NamedTuple):
@@ -39,39 +44,35 @@ class FoldResult:
     training_accuracy: float
     untrained_rows: int
     """Test rows that ended in a branch that no training row took."""
-    rescues: int
-    """Nodes where a one-sided split won by rounding, and was passed over."""
 
 
-def grow_trees(
-    dataset: Dataset, row_sets: Sequence[Rows], search: Search, rand: Rand, threads: int = 1
-) -> Iterator[tuple[Tree, int]]:
-    prune = {"pre": prune_before, "post": prune_after}.get(search.plan.prune or "")
-    parts = [
-        set_aside(dataset, rows, search.plan.seed) if prune else (rows, rows[:0])
-        for rows in row_sets
-    ]
-    roots = _roots(search, [growing for growing, _ in parts], threads)
-    for (_, validation), root in zip(parts, roots, strict=True):
-        stalls = StallWatch()
-        tree = grow(root, search, rand, stalls)
-        yield prune(tree, dataset, validation, rand) if prune else tree, stalls.rescues
+def grow_trees(dataset: Dataset, plan: Plan, search: Search) -> Iterator[Grown]:
+    """A tree for each fold. One stream of draws runs on from the shuffle through every tree."""
+    rand = Rand(plan.seed)
+    folds = make_folds(dataset, plan, rand)
+    growing, pruning = zip(*[set_aside(dataset, fold.train, plan) for fold in folds], strict=True)
+    for fold, root, rows in zip(folds, search.roots(dataset, growing, plan), pruning, strict=True):
+        stalls = Stalls(dataset.cells.size)
+        tree = grow(root, plan, rand, stalls)
+        if plan.prune == "pre":
+            tree = prune_before(tree, dataset, rows, rand)
+        elif plan.prune == "post":
+            tree = prune_after(tree, dataset, rows, rand)
+        yield Grown(fold, tree, stalls.rescues)
 
 
-def test_tree(dataset: Dataset, fold: Fold, tree: Tree, rescues: int) -> FoldResult:
+def try_tree(dataset: Dataset, fold: Fold, tree: Tree) -> FoldResult:
     predictor = Predictor(tree)
     leaves = predictor.leaves(dataset.cells[fold.test])
     predicted = predictor.labels[leaves]
-    if sum(tree[0].counts) == len(fold.train):
-        trained = sum(node.counts[node.label] for node in tree if not node.children) / len(
-            fold.train
-        )
+    tested = score_fold(dataset, fold.test, predicted)
+    untrained = sum([not any(tree[leaf].counts) for leaf in leaves.tolist()])
+    if sum(tree[0].counts) == len(fold.train):  # The leaves have counted the training rows.
+        right = sum([node.counts[node.label] for node in tree if not node.children])
     else:
         again = predictor.labels[predictor.leaves(dataset.cells[fold.train])]
-        trained = score_fold(dataset, fold.train, again).accuracy
-    untrained = sum(not any(tree[leaf].counts) for leaf in leaves.tolist())
-    score = score_fold(dataset, fold.test, predicted)
-    return FoldResult(tree, *fold, leaves, predicted, *score, trained, untrained, rescues)
+        right = int(np.count_nonzero(again == dataset.labels[fold.train]))
+    return FoldResult(tree, *fold, leaves, predicted, *tested, right / len(fold.train), untrained)
 
 
 def score_fold(dataset: Dataset, rows: Rows, predicted: NDArray[np.integer]) -> FoldScore:
@@ -86,30 +87,3 @@ def percent(accuracies: Sequence[float]) -> float:
     for accuracy in accuracies:
         total += accuracy / len(accuracies)
     return round(total * 100, 2)
-
-
-def _roots(search: Search, row_sets: Sequence[Rows], threads: int) -> Iterator[Node]:
-    """Each tree's root. In looking ahead, small trees share batches and large ones cores."""
-    if not search.look_ahead:
-        yield from map(search.root, row_sets)
-        return
-
-    def scored(first: int) -> list[Node]:
-        roots = [search.root(rows) for rows in row_sets[first : first + together]]
-        search.score(roots)
-        return roots
-
-    cells = len(row_sets[0]) * search.table.attribute_count + search.table.group_cells
-    together = max(1, min(BATCH_CELLS // max(1, cells), len(row_sets) // threads))
-    firsts = range(0, len(row_sets), together)
-    if threads == 1:
-        yield from chain.from_iterable(map(scored, firsts))
-        return
-
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(threads)
-    try:
-        yield from chain.from_iterable(pool.map(scored, firsts))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)

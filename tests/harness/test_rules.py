@@ -10,9 +10,11 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import judge
-from judge.harness.pruning import chi_squared_p_value, prune_after, prune_before, set_aside
+from judge.harness.plan import Plan
+from judge.harness.pruning import is_significant, prune_after, prune_before, set_aside
 from judge.harness.rand import Rand
-from judge.harness.tree import TreeNode, depths, size_of, vote
+from judge.harness.ties import vote
+from judge.harness.tree import TreeNode, depths, size_of
 from tests.oracle import scorers
 from tests.tables import table
 
@@ -37,7 +39,8 @@ def calls_at_the_root(dataset):
 def test_rand_is_glibcs(seed):
     libc, rand = ctypes.CDLL(None), Rand(seed)
     libc.srand(seed)
-    assert rand.take(3) + rand.take(0) + rand.take(997) == [libc.rand() for _ in range(1000)]
+    draws = [draw for count in (3, 0, 997, 1, 2999) for draw in rand.take(count)]
+    assert draws == [libc.rand() for _ in range(4000)]
 
 
 def test_a_tied_vote_draws_among_the_tied_classes():
@@ -126,13 +129,14 @@ def test_depth_and_size_limits():
 
 def test_chi_squared_is_scipys():
     rng = np.random.default_rng(0)
-    for _ in range(100):
-        counts = rng.integers(1, rng.choice([5, 50, 500]), size=rng.integers(2, 9, size=2))
-        expected = chi2_contingency(counts, correction=False).pvalue
-        with_empty_group = [*counts.tolist(), [0] * counts.shape[1]]
-        assert chi_squared_p_value(with_empty_group) == pytest.approx(
-            expected, rel=1e-9, abs=1e-300
-        )
+    verdicts = set()
+    for _ in range(200):
+        counts = rng.integers(1, rng.choice([5, 12, 50]), size=rng.integers(2, 6, size=2))
+        expected = chi2_contingency(counts, correction=False).pvalue < 0.05
+        with_absent_class = [[*group, 0] for group in counts.tolist()]
+        assert is_significant(with_absent_class) == expected
+        verdicts.add(expected)
+    assert verdicts == {False, True}
 
 
 def test_pruning_before_misses_what_pruning_after_keeps():
@@ -160,7 +164,7 @@ def test_pruning_before_misses_what_pruning_after_keeps():
 
 def test_pruning_sets_aside_a_third_of_each_class_of_the_training_rows():
     dataset = table([range(100)], [0] * 60 + [1] * 40)
-    growing, validation = set_aside(dataset, np.arange(90), seed=1)
+    growing, validation = set_aside(dataset, np.arange(90), Plan(seed=1, prune="post"))
     assert np.bincount(dataset.labels[validation]).tolist() == [20, 10]
     assert sorted([*growing, *validation]) == list(range(90))
 

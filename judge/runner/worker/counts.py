@@ -28,6 +28,13 @@ def count_batches(splits: Splits) -> Iterator[Counts]:
     """
     import numpy as np  # Only a submission that asks for counts pays for this.
 
+    if not splits.node_sizes:
+        known = np.asarray(splits.group_sizes).reshape(splits.class_count, -1, len(splits))
+        step = _splits_per_call(known.shape[1], splits.class_count)
+        for start in range(0, len(splits), step):
+            yield known[:, :, start : start + step].astype(np.int64).T
+        return
+
     sizes, cuts = np.asarray(splits.node_sizes), np.asarray(splits.cuts)
     labels = np.asarray(splits.sorted_labels).reshape(len(splits.group_counts), -1)
     split_counts = np.asarray(splits.split_counts).reshape(len(labels), -1)
@@ -52,6 +59,10 @@ def count_batches(splits: Splits) -> Iterator[Counts]:
         yield from _between(edges, labels[first:last].ravel(), splits.class_count)
 
 
+def _splits_per_call(group_count: int, class_count: int) -> int:
+    return max(1, min(MAX_SPLITS_PER_CALL, _MAX_COUNTS_PER_CALL // (group_count * class_count)))
+
+
 def _slabs(splits: Splits) -> Iterator[tuple[int, int, int]]:
     """Runs of attributes with the same number of groups, of bounded size."""
     most = max(1, _MAX_RUNNING_COUNTS // (len(splits.labels) * splits.class_count))
@@ -72,7 +83,7 @@ def _between(edges: Counts, labels: NDArray[np.uint8], class_count: int) -> Iter
     np.cumsum(labels == others, axis=1, dtype=np.int32, out=running[:, 1:])
 
     group_count = len(edges) - 1
-    step = max(1, min(MAX_SPLITS_PER_CALL, _MAX_COUNTS_PER_CALL // (group_count * class_count)))
+    step = _splits_per_call(group_count, class_count)
     for start in range(0, edges.shape[1], step):
         places = edges[:, start : start + step]
         before = running.take(places, axis=1)

@@ -1,0 +1,70 @@
+"""A dataset sorted once, so that a node needs only small integers to find its splits."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from judge.data.dataset import Dataset
+
+# From here up, adding 1 to a double and halving the sum are no longer exact enough to trust.
+_HUGE = 2.0**51
+
+
+class RankedTable:
+    """Each cell as its rank among the distinct values of its attribute.
+
+    `values[attribute, rank]` gives the value back. A discrete cell's rank is its group, and a
+    gap has the top rank, so it sorts last. Arrays go attribute by attribute.
+    """
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.columns = np.ascontiguousarray(dataset.cells.T)
+        self.labels = dataset.labels
+        self.class_count = len(dataset.classes)
+        self.group_counts = np.array([len(a.values) for a in dataset.attributes], dtype=np.int32)
+        """0 for a continuous attribute."""
+        self.is_discrete = self.group_counts > 0
+        self.discrete = np.flatnonzero(self.is_discrete)
+        self.continuous = np.flatnonzero(~self.is_discrete)
+        self.widths = np.where(self.is_discrete, self.group_counts, 2)
+        """How many children a split on each attribute has."""
+        self.group_starts = np.cumsum([0, *self.group_counts[self.discrete]])
+        self.column_starts = np.arange(len(self.columns)) * len(self.labels)
+
+        order = self.columns.argsort(axis=1) + self.column_starts[:, None]
+        values = self.columns.take(order)
+        rises, gaps = values[:, :-1] < values[:, 1:], np.isnan(values)
+        ranks = np.zeros(values.shape, dtype=np.int32)
+        rises.cumsum(axis=1, dtype=np.int32, out=ranks[:, 1:])
+        ranks[self.discrete] = values[self.discrete]
+        self.rank_counts = np.maximum(ranks[:, -1] + 1, self.group_counts)
+        self.gap_rank = int(self.rank_counts.max())
+        self.has_gaps = gaps[:, -1].copy()
+        ranks[gaps] = self.gap_rank
+
+        # numpy's stable sort is a radix sort for narrow integers.
+        self.ranks = np.empty(ranks.shape, dtype=np.min_scalar_type(self.gap_rank))
+        self.ranks.ravel()[order] = ranks.astype(self.ranks.dtype)
+        self.values = np.full((len(values), self.gap_rank + 1), np.nan)
+        for distinct, rank, value in zip(self.values, ranks, values, strict=True):
+            distinct[rank] = value
+
+        lower, upper = self.values[:, :-1], self.values[:, 1:]
+        with np.errstate(over="ignore"):
+            self.is_inexact = (((lower + upper) / 2 <= lower) | (abs(lower) >= _HUGE)).any(axis=1)
+        """Whether a midpoint may fail to separate the two values that it comes from."""
+        self.inexact = np.flatnonzero(self.is_inexact)
+
+        self.kept: dict[bytes, Any] = {}
+        self.kept_cells = 0
+
+
+_tables: WeakKeyDictionary[Dataset, RankedTable] = WeakKeyDictionary()
+
+
+def ranked(dataset: Dataset) -> RankedTable:
+    """A class's submissions, and a comparison's seeds, share the dataset's one table."""
+    if dataset not in _tables:
+        _tables[dataset] = RankedTable(dataset)
+    return _tables[dataset]
