@@ -15,10 +15,10 @@ from judge.harness.plan import Plan
 from judge.harness.search import Search
 from judge.harness.tree import Tree
 from judge.harness.validation import Grown, grow_trees, percent, try_tree
+from judge.runner.limits import out_of_time
 from judge.runner.pool import Pool
 from judge.runner.runners import Runner
 from judge.runner.session import Session
-from judge.runner.watchdog import out_of_time
 from judge.support.errors import InputError
 from judge.support.text import plural
 from judge.verdicts import Failure, Verdict
@@ -81,12 +81,12 @@ class Run:
         self._looked_ahead = False
         try:
             with ExitStack() as stack:
-                sessions.append(first := stack.enter_context(self._runner.start()))
+                sessions.append(first := stack.enter_context(self._start()))
                 self._form = first.form
                 self._check_many_classes(first)
                 self._looked_ahead = look_ahead and first.reads_counts
                 threads = self._cores if self._looked_ahead else 1
-                sessions += [stack.enter_context(self._runner.start()) for _ in range(threads - 1)]
+                sessions += [stack.enter_context(self._start()) for _ in range(threads - 1)]
 
                 progress = Progress(self._tree_count, self._listener, self._runner.is_cpp)
                 if not first.reads_counts:
@@ -104,6 +104,14 @@ class Run:
         if allowed and self._result.cpu_seconds > allowed:
             raise out_of_time(allowed)
         return trees
+
+    def _start(self) -> Session:
+        rows, attributes = self._dataset.cells.shape
+        session = self._runner.start()
+        session.budget_seconds = self._runner.limits.run_seconds(
+            rows=rows, attributes=attributes, trees=self._tree_count
+        )
+        return session
 
     def _check_many_classes(self, session: Session) -> None:
         class_count = len(self._dataset.classes)

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from judge.harness.folds import Rows as Rows
-
 
 class Split(NamedTuple):
     threshold: float
