@@ -1,6 +1,7 @@
 """A submission made ready to run, as many times as a command needs."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,8 +12,12 @@ from judge.runner.process_session import ProcessSession
 from judge.runner.session import FunctionSession, Session, name_of
 from judge.runner.worker.calling import REPORT_SECONDS
 from judge.submission.read import read_submission
-from judge.submission.source import CALC_SCORE, Function, Submission, is_notebook
+from judge.submission.source import CALC_SCORE, Function, Submission, is_notebook, is_utf8, text_of
 from judge.support.errors import JudgeError
+from judge.verdicts import Failure, Fault
+
+MAX_REPORT_BYTES = 2000
+_DECLARES_ENCODING = re.compile(rb"(.*\n)?[ \t]*#.{0,200}coding[:=](?! *utf)", re.IGNORECASE)
 
 
 class Runner(ABC):
@@ -27,7 +32,7 @@ class Runner(ABC):
 
     @abstractmethod
     def start(self, patience_seconds: float | None = None) -> Session:
-        """Begin a session, without waiting for the submission to load.
+        """Begin a session. Raises `Failure` if there is nothing that a session could load.
 
         With `patience_seconds`, a call may take only that long and each score is sent at once,
         so that a crash or a hang can be put down to one input.
@@ -75,13 +80,31 @@ class ProcessRunner(Runner):
 
 
 class PythonRunner(ProcessRunner):
-    _spare: Session | None = None
+    """Runs a script as written if it loads, and otherwise only what the function needs."""
+
+    def __init__(self, submission: Submission, limits: Limits) -> None:
+        super().__init__(submission, limits)
+        self._job: dict[str, Any] = {
+            "kind": "python",
+            "entry": submission.entry,
+            "names": submission.function.names(),
+            "imports": limits.imports,
+        }
+        self._is_script = not is_notebook(submission.files[submission.entry])
+        if self._is_script:
+            self._job["files"] = {name: _loadable(data) for name, data in submission.files.items()}
+        self._spare: ProcessSession | None = None
+        self._is_settled = False
 
     def warm_up(self) -> None:
-        with suppress(JudgeError):  # `start` will meet it again.
-            self._spare = self.start()
+        if "files" in self._job and not self._spare:
+            with suppress(JudgeError):  # `start` will meet it again.
+                self._spare = self._open_session(self._job, None)
 
     def start(self, patience_seconds: float | None = None) -> Session:
+        if not self._is_settled:
+            self._settle()
+            self._is_settled = True
         if self._spare is None or patience_seconds:
             return super().start(patience_seconds)
         session, self._spare = self._spare, None
@@ -90,15 +113,46 @@ class PythonRunner(ProcessRunner):
     def close(self) -> None:
         if self._spare:
             self._spare.close()
+            self._spare = None
 
     def job(self) -> dict[str, Any]:
-        entry, files = self.submission.entry, dict(self.submission.files)
-        if is_notebook(files[entry]):
-            from judge.submission.notebook import notebook_source
+        return self._job
 
-            files[entry] = notebook_source(files[entry])
-        job = {"kind": "python", "entry": entry, "files": files, "imports": self.limits.imports}
-        return job | {"names": self.function.names()}
+    def _settle(self) -> None:
+        """Find the first version that loads. If none does, the last one's session says why."""
+        as_written = self._load() if self._is_script else None
+        if isinstance(as_written, list):
+            return
+        from judge.runner.cutting import cut_note, cut_versions
+
+        try:
+            versions = cut_versions(self.submission)
+        except Failure:
+            if self._is_script:
+                return
+            raise
+        for version in versions:
+            self.close()
+            self._job |= version.job
+            if isinstance(skipped := self._load(), list):
+                if as_written:
+                    self.notes += (cut_note(self.submission, as_written, version),)
+                self.notes += tuple(skipped)
+                return
+
+    def _load(self) -> Fault | list[str]:
+        """Load the spare session. Give its fault, or else its notes on what it skipped."""
+        self._spare = self._spare or self._open_session(self._job, None)
+        try:
+            report = self._spare.load_report
+        except Failure as failure:
+            return failure.fault
+        return report[:MAX_REPORT_BYTES].decode(errors="replace").splitlines()
+
+
+def _loadable(data: bytes) -> bytes:
+    """Python itself reads only UTF-8, or an encoding that the first two lines declare."""
+    return data if is_utf8(data) or _DECLARES_ENCODING.match(data) else text_of(data).encode()
 
 
 Runnable = str | os.PathLike[str] | Submission | Runner | Callable[..., Any]

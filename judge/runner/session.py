@@ -15,7 +15,7 @@ from judge.splits import Groups, Splits, splits_of
 from judge.verdicts import Failure, Verdict
 
 if TYPE_CHECKING:
-    from judge.harness.contest import Scores
+    from judge.harness.scorer import Scores
 
 Self = TypeVar("Self", bound="Session")
 Emit = Callable[[bytes | memoryview], None]
@@ -32,6 +32,8 @@ class Session(ABC):
     def __init__(self) -> None:
         self.calls = 0
         self.confinement = "none"
+        self.budget_seconds: float | None = None
+        """CPU time for the whole session, if it is to differ from a check's. Set it first."""
         self.on_scores: Callable[[Splits, int], None] | None = None
         """Told, several times a second, how many more of the current splits are done."""
 
@@ -84,6 +86,7 @@ class Session(ABC):
             failure.index = int(nans.argmax())
         if failure:
             failure.splits = splits
+            failure.by_one_call &= failure.fault.verdict != Verdict.CE
             raise failure
         return scores
 

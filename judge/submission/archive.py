@@ -4,8 +4,10 @@ import io
 import os
 import re
 import stat
+import struct
 import sys
 import time
+import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
@@ -14,7 +16,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from judge.submission.file_names import folder_names, member_names
+from judge.submission.source import is_utf8
+from judge.support.encoding import ZIP_NAME_ENCODINGS, decode
 from judge.support.errors import InputError
 
 _CLUTTER = re.compile(
@@ -23,6 +26,8 @@ _CLUTTER = re.compile(
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 _NAME_END_LENGTH = 256
 _ENCRYPTED_FLAG = 0x1
+_UTF8_FLAG = 0x800
+_UNICODE_PATH_FIELD = 0x7075
 _ENTRY_MARK = b"PK\x01\x02"
 
 
@@ -64,7 +69,9 @@ def on_disk(path: Path, ignore: Collection[Path] = ()) -> FileOrFolder:
     """The file or folder that the user named, which alone may be a link."""
     real = path.resolve()
     ignored = {str(each.resolve()) for each in ignore}
-    return _disk_node(folder_names([path.absolute().name])[0], str(real), real.stat(), ignored)
+    return _disk_node(
+        _as_typed([os.fsencode(path.absolute().name)])[0], str(real), real.stat(), ignored
+    )
 
 
 def unzip(source: Path | bytes, max_entries: int = sys.maxsize) -> list[FileOrFolder]:
@@ -82,8 +89,31 @@ def unzip(source: Path | bytes, max_entries: int = sys.maxsize) -> list[FileOrFo
     # With the other methods, zipfile cannot stop unpacking at a limit.
     if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in infos):
         raise InputError("is packed by an unusual method; zip it again with the standard one")
-    paths = map(_parts, member_names(infos))
+    paths = map(_parts, _as_typed([_stored_name(info) for info in infos]))
     return _level(list(zip(paths, map(archive.file, infos), strict=True)), 0)
+
+
+def _stored_name(info: zipfile.ZipInfo) -> bytes:
+    """Without the UTF-8 flag, zipfile takes every name for code page 437."""
+    if info.flag_bits & _UTF8_FLAG:
+        return info.filename.encode()
+    extra = info.extra
+    while len(extra) >= 4:
+        field, size = struct.unpack_from("<HH", extra)
+        if field == _UNICODE_PATH_FIELD and size > 5:
+            return extra[9 : 4 + size]  # After the field's version and checksum.
+        extra = extra[4 + size :]
+    return info.orig_filename.encode("cp437")
+
+
+def _as_typed(names: Sequence[bytes]) -> list[str]:
+    """Decode names that may be in a Windows code page: together, since each alone is too short."""
+    legacy = sorted({name for name in names if not is_utf8(name)})
+    joined = b"\n".join(name.replace(b"\n", b" ").replace(b"\0", b" ") for name in legacy)
+    lines = decode(joined, ZIP_NAME_ENCODINGS).split("\n") if legacy else []
+    typed = dict(zip(legacy, lines, strict=False))
+    texts = (typed.get(name) or name.decode(errors="backslashreplace") for name in names)
+    return [unicodedata.normalize("NFC", text) for text in texts]
 
 
 def _parts(path: str) -> list[str]:
@@ -112,9 +142,10 @@ def _disk_node(
 def _disk_level(path: str, ignored: Collection[str]) -> list[FileOrFolder]:
     with os.scandir(path) as listing:
         found = sorted(listing, key=lambda entry: entry.name)
+    names = _as_typed([os.fsencode(entry.name) for entry in found])
     return [
         _disk_node(name, entry.path, entry.stat(follow_symlinks=False), ignored)
-        for name, entry in zip(folder_names([each.name for each in found]), found, strict=True)
+        for name, entry in zip(names, found, strict=True)
         if not _CLUTTER.fullmatch(name) and entry.path not in ignored
     ]
 

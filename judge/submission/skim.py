@@ -13,6 +13,8 @@ _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
 _CELL_LINE_END = re.compile(rb'\\n",\s*"|\\n|"source":\s*\[?\s*"')
 _REMARK = re.compile(rb'''""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|#[^\n]*''', re.DOTALL)
 _CPP_REMARK = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
+_FUNCTION = re.compile(rb"^def +(\w{1,80}) ?\(\s{0,80}\w", re.MULTILINE)
+_CPP_FUNCTION = re.compile(rb"\bdouble +(\w{1,80}) ?\( ?(?:const +)?(?:std::)?vector\b")
 _IMPORT_LINE = re.compile(rb"(?:from|import|include|%run)([^\n]{0,300})")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
@@ -41,10 +43,17 @@ def defines(text: bytes, names: Sequence[str], is_cpp: bool) -> bool:
     return bool(_definition(names, is_cpp).search(text))
 
 
-def is_unwritten(code: bytes, names: Sequence[str], is_cpp: bool) -> bool:
-    """Whether no definition of the function does more than `pass` or `return 0`."""
+def is_written(text: bytes, names: Sequence[str], is_cpp: bool) -> bool:
+    """Whether some definition of the function does more than `pass` or `return 0`."""
+    code = without_remarks(text, is_cpp)
     found = _definition(names, is_cpp).finditer(code)
-    return all(_UNWRITTEN.match(code, each.end()) for each in found)
+    return any(not _UNWRITTEN.match(code, each.end()) for each in found)
+
+
+def function_names(text: bytes, is_cpp: bool) -> list[str]:
+    """Name the last hundred top-level functions that take an argument."""
+    found = (_CPP_FUNCTION if is_cpp else _FUNCTION).findall(text)
+    return [name.decode() for name in dict.fromkeys(found[-100:])]
 
 
 def mentions(text: bytes, name: str) -> bool:

@@ -69,12 +69,11 @@ class Work:
 
     def has_answer(self, function: Function = CALC_SCORE) -> bool:
         """Whether some file appears to define the function, and is more than a starter."""
-        return any(_defines(f, function) and self._is_written(f, function) for f in self.files)
+        return any(self._is_written(file, function) for file in self.files)
 
     def _is_written(self, file: CodeFile, function: Function) -> bool:
-        code = skim.without_remarks(file.text, file.is_cpp)
-        is_unwritten = skim.is_unwritten(code, function.names(file.is_cpp), file.is_cpp)
-        return not is_unwritten and file.name not in self.untouched
+        names = function.names(file.is_cpp)
+        return file.name not in self.untouched and skim.is_written(file.text, names, file.is_cpp)
 
     def _submission(self, entry: CodeFile, function: Function) -> Submission:
         files = {entry.path: entry, **_helpers(entry, self.files)}

@@ -35,7 +35,7 @@ def describe_fault(error: BaseException, sources: Sources) -> Failure:
         return Failure(Verdict.RE, "it called exit()", traceback, hint)
     if isinstance(error, SyntaxError) and error.filename in sources:
         text = f"{error.msg} ({error.filename}, line {error.lineno})"
-        traceback = "\n".join(filter(None, [traceback, _pointer(error)]))
+        traceback = "\n".join(filter(None, [traceback, _pointer(error, sources[error.filename])]))
     return Failure(Verdict.RE, f"{name}: {text}" if text else name, traceback)
 
 
@@ -62,8 +62,9 @@ def format_frames(frames: Iterable[tuple[FrameType, int]], sources: Sources) -> 
     return "\n".join(shown[-_MAX_FRAMES:])
 
 
-def _pointer(error: SyntaxError) -> str:
-    text = (error.text or "").rstrip()[:200]
+def _pointer(error: SyntaxError, lines: Sequence[str]) -> str:
+    line = error.lineno or 0
+    text = "".join(lines[line - 1 : line]).rstrip()[:200]
     column = min((error.offset or 1) - 1, len(text)) - (len(text) - len(text.lstrip()))
     place = f'  File "{error.filename}", line {error.lineno}'
     return f"{place}\n    {text.lstrip()}\n    {' ' * column}^" if text else place

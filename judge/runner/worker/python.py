@@ -13,6 +13,7 @@ from judge.runner.worker import calling
 from judge.runner.worker.faults import describe_fault, format_frames
 from judge.runner.worker.imports import Importer, NotAllowed
 from judge.runner.worker.refusals import Refusals
+from judge.runner.worker.statements import StatementRunner
 from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
     from judge.runner.worker.main import Send
 
+_MAX_SKIPS_REPORTED = 4
 _MAX_PRINTS = 5000  # More than can fit in the screenful that the judge keeps.
 
 
@@ -31,6 +33,7 @@ class PythonProgram:
         self._job, self._send = job, send
         self._sources: dict[str, list[str]] = {}
         self._refusals: Refusals | None = None
+        self._statements = StatementRunner()
 
     def confine(self) -> str:
         guards = confine_submission(self._job)
@@ -41,7 +44,7 @@ class PythonProgram:
     def load(self) -> bytes:
         job = self._job
         self._prepare_interpreter()
-        importer = Importer(job["files"], job["entry"], job["imports"], self._execute, self._emit)
+        importer = Importer(job["files"], job["entry"], job["imports"], self._execute, self._busy)
         sys.meta_path.insert(0, importer)
         module = sys.modules["submission"] = ModuleType("submission")
         self._execute(job["entry"], module)
@@ -49,16 +52,34 @@ class PythonProgram:
         defined = vars(module)
         name = next((name for name in job["names"] if callable(defined.get(name))), None)
         if name is None:
-            raise self._missing(job["names"][0], defined)
+            losses = filter(None, map(self._statements.loss_of, job["names"]))
+            raise next(losses, None) or self._missing(job["names"][0], defined)
         self._function, self._form = calling.as_scorer(defined[name], name, job["takes_labels"])
         if self._form == protocol.COUNTS:
             import numpy  # noqa: F401 (now, so that the first call is not charged for it)
-        return self._form
+        skipped = self._statements.skipped[:_MAX_SKIPS_REPORTED]
+        notes = [self._skip_note(file, line, error) for file, line, error in skipped]
+        return b"\n".join([self._form, *(note.encode(errors="replace") for note in notes)])
 
     def score(self, splits: Splits) -> None:
         calling.score(self._function, self._form, splits, self._emit, self._job["report_seconds"])
 
     def describe(self, error: BaseException) -> Failure:
+        cause = self._statements.cause(error)
+        failure = self._describe(cause)
+        if cause is not error:
+            failure.fault.verdict = Verdict.CE
+            failure.fault.hint = f"The function needs {error.name}, which this left undefined."  # type: ignore[attr-defined]
+        return failure
+
+    def _skip_note(self, file: str, line: int, error: BaseException) -> str:
+        source = self._sources[file][line - 1].strip()[:80]
+        reason = self._describe(error).fault.message.partition("\n")[0][:200]
+        return f"`{source}` in {file} failed, and was left out ({reason})"
+
+    def _describe(self, error: BaseException) -> Failure:
+        if isinstance(error, Failure):
+            return error
         failure = describe_fault(error, self._sources)
         if isinstance(error, NotAllowed):
             return error.failure(failure.fault.traceback)
@@ -74,19 +95,26 @@ class PythonProgram:
         hint = _near_miss(name, defined, self._sources[entry])
         return Failure(Verdict.CE, f"{entry} defines no function {name}({parameter})", hint=hint)
 
-    def _emit(self, scores: bytes | memoryview = b"") -> None:
+    def _busy(self) -> None:
+        self._send(protocol.IMPORTING, b"")
+
+    def _emit(self, scores: bytes | memoryview) -> None:
         self._send(protocol.SCORES, scores)
 
     def _execute(self, file: str, module: ModuleType) -> None:
         source: bytes = self._job["files"][file]
         try:
             text = source.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = source.count(b"\n", 0, error.start) + 1
-            text = _decode_as_declared(source, f"{file} is not UTF-8 text (line {line})")
+        except UnicodeDecodeError:
+            from importlib.util import decode_source
+
+            text = decode_source(source)  # By its `# coding:` line.
         self._sources[file] = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         module.__file__ = file
-        exec(compile(text, file, "exec", dont_inherit=True), vars(module))
+        if "statements" in self._job:
+            self._statements.run(file, self._job["statements"][file], vars(module))
+        else:
+            exec(compile(text, file, "exec", dont_inherit=True), vars(module))
 
     def _prepare_interpreter(self) -> None:
         sys.argv = [self._job["entry"]]
@@ -108,16 +136,6 @@ class PythonProgram:
             frame = frame.f_back
         failure = Failure(Verdict.TLE, "", format_frames(reversed(frames), self._sources))
         self._send(protocol.FAILED, protocol.failure_bytes(failure))
-
-
-def _decode_as_declared(source: bytes, complaint: str) -> str:
-    """Python allows another encoding where a `# coding:` line names it."""
-    from importlib.util import decode_source
-
-    try:
-        return decode_source(source)
-    except (SyntaxError, UnicodeError):
-        raise Failure(Verdict.CE, complaint, hint="Save it again as UTF-8.") from None
 
 
 def _quieten_print() -> None:

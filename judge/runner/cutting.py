@@ -1,0 +1,47 @@
+"""Smaller versions of a notebook, or of a script that does not load, and what to say of them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from judge.runner.code_text import ask_parser, texts_of
+from judge.submission.source import Submission
+from judge.support.text import listed
+from judge.verdicts import Fault
+
+
+class CutVersion(NamedTuple):
+    job: dict[str, Any]
+    """What changes in the worker's job."""
+    left_out: str
+    """Such as `lines 3, 20-45 of answer.py`, or nothing."""
+
+
+def cut_versions(submission: Submission) -> list[CutVersion]:
+    """Give what the function may need and then, if that is less, what it surely needs."""
+    names = submission.function.names()
+    versions = ask_parser("cut", texts_of(submission), submission.entry, names)
+    return [_version(files) for files in versions]
+
+
+def cut_note(submission: Submission, as_written: Fault, version: CutVersion) -> str:
+    reason = as_written.message.partition("\n")[0][:200]
+    left_out = f". Left out: {version.left_out}" if version.left_out else ""
+    return (
+        f"{submission.entry} does not load as written ({reason}), so only what the function "
+        f"needs was run{left_out}"
+    )
+
+
+def _version(files: Mapping[str, Mapping[str, Any]]) -> CutVersion:
+    job = {
+        "files": {name: file["shown"].encode() for name, file in files.items()},
+        "statements": {name: file["statements"] for name, file in files.items()},
+    }
+    spans = {name: file["left_out"] for name, file in files.items() if file["left_out"]}
+    left_out = [f"{_lines(each)} of {name}" for name, each in spans.items()]
+    return CutVersion(job, listed(left_out, separator="; "))
+
+
+def _lines(spans: Sequence[Sequence[int]]) -> str:
+    shown = [f"{first}-{last}" if last > first else str(first) for first, last in spans]
+    return f"line {shown[0]}" if spans[0][0] == spans[-1][-1] else f"lines {listed(shown, most=8)}"

@@ -1,0 +1,119 @@
+"""Cutting a student's files down to the statements that one function needs."""
+
+import ast
+import marshal
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from judge.runner.worker.parsing.effects import effects_of
+from judge.runner.worker.parsing.notebook import cells_of, for_tracebacks
+from judge.runner.worker.parsing.statements import statements_of
+
+
+class Module:
+    """One file, and the places of those of its statements that are kept."""
+
+    def __init__(self, file: str, text: str, wanted: Sequence[str], helpers: set[str]) -> None:
+        self.cells = cells_of(text)
+        self.statements = statements_of(self.cells, file)
+        self.effects = effects_of(self.statements, wanted, helpers)
+        self.kept: set[int] = set()
+
+    def keep(self, names: Collection[str], with_calls: bool) -> None:
+        """Keep what makes these names what they are once the whole file has run."""
+        changers = defaultdict(list)
+        for place, effect in enumerate(self.effects):
+            for name in effect.sets | effect.may_change if with_calls else effect.sets:
+                changers[name].append(place)
+        end = len(self.effects)
+        wanted = [(name, end) for name in ("*", *names)]  # Each a name as it is before a place.
+        seen = set(wanted)
+        while wanted:
+            name, before = wanted.pop()
+            if count := bisect_left(changers[name], before):
+                self.kept.add(place := changers[name][count - 1])
+                effect = self.effects[place]
+                more = {(read, place) for read in effect.reads | ({name} - effect.replaces)}
+                more |= {(read, at) for read in effect.reads_when_called for at in (before, end)}
+                wanted += more - seen
+                seen |= more
+
+    def keep_lookalikes(self, wanted: Sequence[str]) -> None:
+        """With no such function, keep what lets the verdict say why: a wrong name, or a typo."""
+        for place, (_, node, code) in enumerate(self.statements):
+            if isinstance(node, ast.FunctionDef):
+                self.kept.add(place)
+            elif isinstance(code, str) and f" {wanted[0]}(" in code.partition("\n")[0]:
+                self.kept.add(place)
+                self.effects[place].sets = {wanted[0]}
+
+
+def read_modules(texts: Mapping[str, str], wanted: Sequence[str]) -> dict[str, Module]:
+    helpers = {part for file in texts for part in file.removesuffix(".py").split("/")}
+    return {file: Module(file, text, wanted, helpers) for file, text in texts.items()}
+
+
+def keep_needed(
+    modules: Mapping[str, Module], entry: str, wanted: Sequence[str], with_calls: bool = True
+) -> None:
+    for module in modules.values():
+        module.kept = set()
+    defined = {name for effect in modules[entry].effects for name in effect.sets}
+    modules[entry].keep([name for name in wanted if name in defined][:1], with_calls)
+
+    mentioned: set[str] = set()
+    while (more := _mentioned(modules.values()).union(wanted)) != mentioned:
+        mentioned = more
+        for file in modules.keys() - {entry}:
+            modules[file].keep(mentioned, with_calls)
+    if defined.isdisjoint(wanted):
+        modules[entry].keep_lookalikes(wanted)
+
+
+def cut(texts: Mapping[str, str], entry: str, wanted: Sequence[str]) -> list[dict[str, Any]]:
+    """Give versions to try. Each says of each file what to run, show and leave out.
+
+    The second leaves out the calls that may change what the function reads: a long training loop
+    cannot be skipped once it has started.
+    """
+    modules, versions = read_modules(texts, wanted), []
+    for with_calls in (True, False):
+        keep_needed(modules, entry, wanted, with_calls)
+        version = {
+            file: {
+                "statements": _packed(module, wanted),
+                "shown": for_tracebacks(module.cells),
+                "left_out": _left_out(module),
+            }
+            for file, module in modules.items()
+        }
+        if version not in versions:
+            versions.append(version)
+    return versions
+
+
+def _mentioned(modules: Collection[Module]) -> set[str]:
+    return {name for each in modules for at in each.kept for name in each.effects[at].mentions}
+
+
+def _packed(module: Module, wanted: Sequence[str]) -> str:
+    """Give what `worker.statements` runs. The judge passes it on unread."""
+    kept = [(module.statements[at], module.effects[at]) for at in sorted(module.kept)]
+    called = set(wanted).union(*(effect.calls for _, effect in kept))
+    rows = [
+        (statement.lines.start, statement.code, sorted(effect.sets), sorted(effect.sets & called))
+        for statement, effect in kept
+    ]
+    return marshal.dumps(rows, 2).hex()  # Later formats can differ for equal rows.
+
+
+def _left_out(module: Module) -> list[tuple[int, int]]:
+    """Give the first and last line of each run of statements."""
+    kept_lines = {module.statements[place].lines.start for place in module.kept}
+    spans = [statement.lines for statement in module.statements]
+    runs = groupby(spans, key=lambda lines: lines.start in kept_lines)
+    left_out = [list(run) for is_kept, run in runs if not is_kept]
+    return [(run[0][0], run[-1][-1]) for run in left_out]

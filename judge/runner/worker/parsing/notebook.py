@@ -1,0 +1,69 @@
+"""The cells of a Jupyter notebook. A script is taken for a notebook with one cell."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from judge.verdicts import Failure, Verdict
+
+MAX_CODE_CHARACTERS = 512 << 10
+
+
+class Cell(NamedTuple):
+    number: int | None
+    """Its place among all the notebook's cells, from 1. None for a script."""
+    lines: list[str]
+    lines_before: int = 0
+    """In the text that `readable` gives, which is what line numbers count in."""
+
+
+def cells_of(text: str) -> list[Cell]:
+    is_notebook = re.match(r'\s*\{\s*"', text)
+    cells = list(_code_cells(text)) if is_notebook else [Cell(None, _lines(text))]
+    if sum(len(line) + 1 for cell in cells for line in cell.lines) > MAX_CODE_CHARACTERS:
+        raise Failure(Verdict.CE, f"it holds more than {MAX_CODE_CHARACTERS >> 10} KiB of code")
+    return cells
+
+
+def readable(text: str) -> str:
+    """Give a notebook's code as one text, with a heading above each cell."""
+    return "".join(_heading(cell) + "\n".join(cell.lines) + "\n\n" for cell in cells_of(text))
+
+
+def for_tracebacks(cells: list[Cell]) -> str:
+    """Give the lines of `readable`, each ending in its place in the notebook."""
+    shown = []
+    for cell in cells:
+        shown.append(_heading(cell))
+        for number, line in enumerate(cell.lines, 1):
+            place = f"  # cell {cell.number}, line {number}" if cell.number and line else ""
+            shown.append(f"{line}{place}\n")
+        shown.append("\n")
+    return "".join(shown)
+
+
+def _heading(cell: Cell) -> str:
+    return f"# %% cell {cell.number}\n" if cell.number else ""
+
+
+def _code_cells(text: str) -> Iterator[Cell]:
+    try:
+        notebook = json.loads(text)
+        language = notebook.get("metadata", {}).get("kernelspec", {}).get("language") or "python"
+        if "python" not in language.lower():
+            raise Failure(Verdict.CE, f"the notebook is in {language[:40]!r}, not in Python")
+        lines_before = 1
+        for number, cell in enumerate(notebook["cells"], 1):
+            if cell["cell_type"] == "code":
+                lines = _lines("".join(cell["source"]))
+                yield Cell(number, lines, lines_before)
+                lines_before += len(lines) + 2  # A blank line, and the next heading.
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        message = "the notebook is damaged, or was not saved by Jupyter as .ipynb"
+        raise Failure(Verdict.CE, message) from None
+
+
+def _lines(text: str) -> list[str]:
+    """Split where Python does, which is not at a form feed."""
+    return re.split("\r\n|\r|\n", text.encode(errors="replace").decode())

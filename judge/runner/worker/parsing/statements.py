@@ -1,0 +1,124 @@
+"""A file's top-level statements, found even among lines that are not Python."""
+
+import __future__
+
+import ast
+import re
+import textwrap
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from types import CodeType
+from typing import NamedTuple
+
+from judge.runner.worker.parsing.notebook import Cell
+
+_CANNOT_COMPILE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_CONTINUES_STATEMENT = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)(?:.*?(\w+)\.py\b)?")
+_CELL_MAGICS_OF_PYTHON = frozenset({"time", "capture", "prun", "writefile", "file"})
+
+# What `%pylab` gives a formula, without the plots. Python's own `sum` and `max` stay themselves.
+_PYLAB = (
+    "import numpy, numpy as np; from numpy import *; "
+    "from builtins import abs, all, any, bool, max, min, pow, round, sum"
+)
+_MAGICS = [
+    (re.compile(pattern, re.MULTILINE), python)
+    for pattern, python in [
+        (r"^%pylab\b.*", _PYLAB),
+        (r"""^%run +(?:-\w +)?['"]?(?:\./)?(\w+)\.py\b.*""", r"from \1 import *"),
+        (r"^([ \t]*)%time[ \t]+", r"\1"),
+        (r"^([ \t]+)(?:\w+ *= *)?(?:%[a-zA-Z]|!(?!=)).*", r"\1pass"),
+    ]
+]
+
+
+class Statement(NamedTuple):
+    lines: range
+    node: ast.stmt | None
+    """None if it is not Python."""
+    code: CodeType | str
+    """If it is not Python, text that raises its SyntaxError when compiled."""
+
+
+def statements_of(cells: Sequence[Cell], file: str) -> list[Statement]:
+    statements, written = [], set()
+    for cell in cells:
+        if magic := _CELL_MAGIC.match("\n".join(cell.lines)):
+            if magic[1] not in _CELL_MAGICS_OF_PYTHON:
+                continue
+            written.add(magic[2])
+        for first, lines, nodes in _stretches(cell):
+            if nodes is None:
+                statements.append(_not_python(range(first, first + len(lines)), cell))
+            for node in nodes or ():
+                # What `%%writefile` would have saved is here already, and there is no such file.
+                if not (isinstance(node, ast.ImportFrom) and node.module in written):
+                    ast.increment_lineno(node, first - 1)
+                    statements += (_compiled(part, cell, file) for part in _one_by_one(node))
+    return statements
+
+
+def _stretches(cell: Cell) -> Iterator[tuple[int, list[str], list[ast.stmt] | None]]:
+    """Divide a cell into long stretches that parse and, between them, short ones that do not."""
+    lines = cell.lines
+    starts = [0, *(n for n in range(1, len(lines)) if _may_start(lines, n)), len(lines)]
+    at = 0
+    while at < len(starts) - 1:
+        start, until = starts[at], len(starts) - 1
+        while until > at and isinstance(parsed := _parse(lines[start : starts[until]]), int):
+            until = min(until, bisect_right(starts, start + parsed)) - 1
+        if until == at:
+            until += 1
+            parsed = _parse(_without_magics(lines[start : starts[until]]))
+        nodes = None if isinstance(parsed, int) else parsed
+        yield cell.lines_before + start + 1, lines[start : starts[until]], nodes
+        at = until
+
+
+def _may_start(lines: list[str], number: int) -> bool:
+    return not _CONTINUES_STATEMENT.match(lines[number]) and not lines[number - 1].startswith("@")
+
+
+def _parse(lines: list[str]) -> list[ast.stmt] | int:
+    """Give the statements, or else the index of the line that is wrong."""
+    try:
+        return ast.parse("\n".join(lines)).body
+    except _CANNOT_COMPILE as error:
+        return max(0, (getattr(error, "lineno", None) or len(lines)) - 1)
+
+
+def _without_magics(lines: list[str]) -> list[str]:
+    text = textwrap.dedent("\n".join(lines))
+    for pattern, python in _MAGICS:
+        text = pattern.sub(python, text)
+    return text.split("\n")
+
+
+def _one_by_one(node: ast.stmt) -> list[ast.stmt]:
+    """`import math, seaborn` may be half needed."""
+    match node:
+        case ast.Import(names):
+            return [ast.copy_location(ast.Import([name]), node) for name in names]
+        case ast.ImportFrom(module, names, level):
+            return [ast.copy_location(ast.ImportFrom(module, [n], level), node) for n in names]
+    return [node]
+
+
+def _compiled(node: ast.stmt, cell: Cell, file: str) -> Statement:
+    first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+    lines = range(first, (node.end_lineno or first) + 1)
+    # An annotation such as `pd.Series` must not make the function need pandas.
+    flags = __future__.annotations.compiler_flag
+    try:
+        return Statement(lines, node, compile(ast.Module([node], []), file, "exec", flags, True))
+    except _CANNOT_COMPILE:
+        return _not_python(lines, cell)
+
+
+def _not_python(lines: range, cell: Cell) -> Statement:
+    rest = cell.lines[lines.start - cell.lines_before - 1 :]
+    text = "\n".join(rest[: len(lines)])
+    if text.count('"""') % 2 or text.count("'''") % 2:  # Our own cut must not be the error.
+        text = "\n".join(rest)
+    return Statement(lines, None, text)
