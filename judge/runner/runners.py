@@ -5,10 +5,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from judge.runner.limits import Limits
 from judge.runner.process_session import ProcessSession
+from judge.runner.screenful import Screenful
 from judge.runner.session import FunctionSession, Session, name_of
 from judge.runner.worker.calling import REPORT_SECONDS
 from judge.submission.read import read_submission
@@ -31,11 +33,12 @@ class Runner(ABC):
     notes: tuple[str, ...] = ()
 
     @abstractmethod
-    def start(self, patience_seconds: float | None = None) -> Session:
+    def start(self, patience_seconds: float | None = None, as_arrays: bool = False) -> Session:
         """Begin a session. Raises `Failure` if there is nothing that a session could load.
 
         With `patience_seconds`, a call may take only that long and each score is sent at once,
-        so that a crash or a hang can be put down to one input.
+        so that a crash or a hang can be put down to one input. With `as_arrays`, a Python
+        function is given each group as a numpy array, to test whether it was written for those.
         """
 
     def warm_up(self) -> None:  # noqa: B027 (optional)
@@ -51,10 +54,14 @@ class FunctionRunner(Runner):
     def __init__(self, function: Callable[..., Any], wanted: Function = CALC_SCORE) -> None:
         self.function = wanted
         self.name = name_of(function)
-        self._function = function
+        if isinstance(function, partial):
+            self.name = f"partial({self.name})"
+        self._function, self._screenful = function, Screenful()
 
-    def start(self, patience_seconds: float | None = None) -> Session:
-        return FunctionSession(self._function, self.function.takes_labels)
+    def start(self, patience_seconds: float | None = None, as_arrays: bool = False) -> Session:
+        return FunctionSession(
+            self._function, self.function.takes_labels, as_arrays, self._screenful
+        )
 
 
 class ProcessRunner(Runner):
@@ -63,8 +70,8 @@ class ProcessRunner(Runner):
         self.submission, self.limits = submission, limits
         self.function, self.notes = submission.function, submission.notes
 
-    def start(self, patience_seconds: float | None = None) -> Session:
-        return self._open_session(self.job(), patience_seconds)
+    def start(self, patience_seconds: float | None = None, as_arrays: bool = False) -> Session:
+        return self._open_session(self.job() | {"as_arrays": as_arrays}, patience_seconds)
 
     def _open_session(self, job: dict[str, Any], patience_seconds: float | None) -> ProcessSession:
         job = job | {
@@ -89,6 +96,7 @@ class PythonRunner(ProcessRunner):
             "entry": submission.entry,
             "names": submission.function.names(),
             "imports": limits.imports,
+            "as_arrays": False,
         }
         self._is_script = not is_notebook(submission.files[submission.entry])
         if self._is_script:
@@ -101,12 +109,12 @@ class PythonRunner(ProcessRunner):
             with suppress(JudgeError):  # `start` will meet it again.
                 self._spare = self._open_session(self._job, None)
 
-    def start(self, patience_seconds: float | None = None) -> Session:
+    def start(self, patience_seconds: float | None = None, as_arrays: bool = False) -> Session:
         if not self._is_settled:
             self._settle()
             self._is_settled = True
-        if self._spare is None or patience_seconds:
-            return super().start(patience_seconds)
+        if self._spare is None or patience_seconds or as_arrays:
+            return super().start(patience_seconds, as_arrays)
         session, self._spare = self._spare, None
         return session
 

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from judge.runner import protocol
+from judge.runner.screenful import Screenful
 from judge.runner.worker import calling
 from judge.runner.worker.faults import describe_function_fault
 from judge.splits import Groups, Splits, splits_of
@@ -107,11 +108,19 @@ class Session(ABC):
 class FunctionSession(Session):
     """A trusted function, called in this process with no limits."""
 
-    def __init__(self, function: Callable[..., Any], takes_labels: bool = False) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        takes_labels: bool,
+        as_arrays: bool,
+        screenful: Screenful,
+    ) -> None:
         super().__init__()
-        self._function = function
+        self._function, self._screenful = function, screenful
         self._cpu_seconds = 0.0
-        self._scorer, self._form = calling.as_scorer(function, name_of(function), takes_labels)
+        self._scorer, self._form = calling.as_scorer(
+            function, name_of(function), takes_labels, as_arrays
+        )
 
     @property
     def form(self) -> bytes:
@@ -124,7 +133,8 @@ class FunctionSession(Session):
     def _run(self, splits: Splits, emit: Emit) -> None:
         started, calls_before = time.thread_time(), self.calls
         try:
-            calling.score(self._scorer, self._form, splits, emit)
+            with self._screenful:
+                calling.score(self._scorer, self._form, splits, emit)
         except (Exception, SystemExit) as error:
             failure = describe_function_fault(error, _unwrapped(self._function))
             failure.index = None if self.reads_counts else self.calls - calls_before

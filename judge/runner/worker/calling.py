@@ -35,15 +35,24 @@ def parameters(function: Function) -> tuple[str, ...]:
         return ()
 
 
-def as_scorer(function: Function, name: str, takes_labels: bool) -> tuple[Function, bytes]:
+def as_scorer(
+    function: Function, name: str, takes_labels: bool, as_arrays: bool
+) -> tuple[Function, bytes]:
     """Give what to call for the score of a split, and the form in which that takes the split."""
     names = parameters(function)
-    form = protocol.LISTS_AND_CLASSES if "classes" in names[1:] else protocol.LISTS
-    if takes_labels:
-        return lambda groups, **classes: function(groups[0], **classes), form
-    if name == "calc_scores" or (name != "calc_score" and names[:1] == ("counts",)):
+    takes_counts = name == "calc_scores" or (name != "calc_score" and names[:1] == ("counts",))
+    if takes_counts and not takes_labels:
         return function, protocol.COUNTS
-    return function, form
+
+    def adapted(groups: list[Any], **classes: object) -> Any:
+        if as_arrays:
+            import numpy as np
+
+            groups = [np.array(group, dtype=int) for group in groups]
+        return function(groups[0] if takes_labels else groups, **classes)
+
+    form = protocol.LISTS_AND_CLASSES if "classes" in names[1:] else protocol.LISTS
+    return adapted if takes_labels or as_arrays else function, form
 
 
 def score(

@@ -54,7 +54,9 @@ class PythonProgram:
         if name is None:
             losses = filter(None, map(self._statements.loss_of, job["names"]))
             raise next(losses, None) or self._missing(job["names"][0], defined)
-        self._function, self._form = calling.as_scorer(defined[name], name, job["takes_labels"])
+        self._function, self._form = calling.as_scorer(
+            defined[name], name, job["takes_labels"], job["as_arrays"]
+        )
         if self._form == protocol.COUNTS:
             import numpy  # noqa: F401 (now, so that the first call is not charged for it)
         skipped = self._statements.skipped[:_MAX_SKIPS_REPORTED]

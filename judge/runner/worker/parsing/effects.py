@@ -27,6 +27,7 @@ class Effect:
     reads_when_called: set[str] = field(default_factory=set)
     """What the functions that it defines read."""
     calls: set[str] = field(default_factory=set)
+    """Those of the names above that its functions call."""
     mentions: set[str] = field(default_factory=set)
     """Its global names, attributes and imports, any of which a helper module may define."""
 
@@ -67,7 +68,7 @@ class _EffectReader:
         self._libraries.update(self._imported_libraries(nodes))
         callees = [each.func for each in nodes if isinstance(each, ast.Call)]
         called = set(map(_owner, callees))
-        effect.calls = {each.id for each in callees if isinstance(each, ast.Name)}
+        effect.calls = {each.id for each in callees if isinstance(each, ast.Name)} & inner
         changed_by_calls = set().union(*(self._changed_by_call.get(name, ()) for name in called))
 
         if isinstance(node, _DEFINITIONS):
