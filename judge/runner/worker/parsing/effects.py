@@ -89,7 +89,7 @@ class _EffectReader:
         tried = called & self._changed_by_call.keys()
         effect.sets = set(_bound(nodes)) & (outer | {"*"}) - tried
         if isinstance(node, ast.Assign):
-            effect.replaces = set(effect.sets)
+            effect.replaces = effect.sets - self._changed_by_call.keys()
         if not called & self._callers:  # A test of the function is no part of it.
             effect.sets |= {name for name, is_certain in changes if is_certain}
             effect.may_change = {name for name, _ in changes} | changed_by_calls
