@@ -13,6 +13,7 @@ from judge.support.errors import InputError
 from judge.support.terminal import printable
 
 MAX_UNPACKED_BYTES = 64 << 20
+MAX_CODE_BYTES = 8 << 20
 MAX_CODE_FILES = 200
 MAX_ENTRIES = 20_000
 MAX_DEPTH = 16
@@ -96,6 +97,7 @@ class _Reader:
     def __init__(self) -> None:
         self.contents = Contents()
         self._bytes_left = MAX_UNPACKED_BYTES
+        self._code_bytes_left = MAX_CODE_BYTES
         self._entries_left = MAX_ENTRIES
 
     def visit(self, upload: Upload) -> list[Upload]:
@@ -145,6 +147,8 @@ class _Reader:
         code, item, path = self.contents.code, upload.item, "/".join(upload.path)
         if len(code) >= MAX_CODE_FILES:
             raise InputError(f"takes the hand-in past {MAX_CODE_FILES} source files")
+        if self._code_bytes_left < 0:
+            raise InputError(f"takes the hand-in past {MAX_CODE_BYTES >> 20} MiB of code")
         for other in code:  # These lie no deeper, since the levels are read in order.
             if path.casefold().startswith("/".join(other.path).casefold() + "/"):
                 raise InputError(f"is in a folder with the same name as the file {other.name}")
@@ -152,7 +156,9 @@ class _Reader:
         names = (f"{path} (version {number})" if number > 1 else path for number in count(1))
         name = next(name for name in names if name not in taken)
         data = self._bytes(item, max_bytes(item.name))
-        return CodeFile(name, upload.path, data, upload.number, item.modified_seconds)
+        file = CodeFile(name, upload.path, data, upload.number, item.modified_seconds)
+        self._code_bytes_left -= len(file.text)
+        return file
 
     def _bytes(self, item: FileOrFolder, limit_bytes: int) -> bytes:
         assert item.read

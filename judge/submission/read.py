@@ -18,7 +18,7 @@ def read_submission(source: str | os.PathLike[str], function: Function = CALC_SC
     """Read one file alone, one student's folder or zip, or a built-in criterion by its name."""
     path = Path(source)
     try:
-        if os.fspath(source).isidentifier() and not path.exists():
+        if os.fspath(source) == path.stem and not path.exists():
             return _built_in(path.name, function)
         if path.is_dir() or path.suffix.lower() == ".zip":
             return _first_candidate(path, function)

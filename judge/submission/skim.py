@@ -6,33 +6,47 @@ A wrong guess changes only which files are tried, or in what order.
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from judge.submission.source import is_notebook
 
+MAX_TEXT_BYTES = 1 << 20
+
+_MAX_CELLS = 5000
+_MAX_DEFINITIONS = 50
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
-_CELL_LINE_END = re.compile(rb'\\n",\s*"|\\n|"source":\s*\[?\s*"')
+_CELL_SOURCE = re.compile(rb'"source":[\s\[]*"?(.*?)(?:"\w{1,30}":|\Z)', re.DOTALL)
+_CELL_LINE_END = re.compile(rb'\\n(?:",\s*")?')
 _REMARK = re.compile(rb'''""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|#[^\n]*''', re.DOTALL)
 _CPP_REMARK = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
 _FUNCTION = re.compile(rb"^def +(\w{1,80}) ?\(\s{0,80}\w", re.MULTILINE)
 _CPP_FUNCTION = re.compile(rb"\bdouble +(\w{1,80}) ?\( ?(?:const +)?(?:std::)?vector\b")
-_IMPORT_LINE = re.compile(rb"(?:from|import|include|%run)([^\n]{0,300})")
+_IMPORT = re.compile(rb"(?:from|import|include|%run)[^\n(]{0,300}(?:\([^)]{0,1000})?")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
 # What follows the function's name where it is still to be written.
 _UNWRITTEN = re.compile(
-    rb"""\([^()]{0,300}\)[^:{]{0,80}[:{]\s*
-    (pass | \.\.\. | raise[^\n]{0,200} | return[ \t]*(None|0?\.?0?))
-    ([ \t;]*("|\Z) | [\s;]*(\}|\Z|(?<=\n)\S))""",
+    rb"""\([^()]{0,300}\) [^:{]{0,80} [:{] \s{0,999}
+    (pass | \.\.\. | raise\b[^\n]{0,200}(?![^\n]) | return(\ +(None|0\.?0?))?)
+    [\s;]{0,999} (\} | \Z | (?<=\n)\S)""",
     re.VERBOSE,
 )
 
 
 def rough_text(data: bytes) -> bytes:
-    """Give a file's lines with ASCII as ASCII, even if it is UTF-16 or a notebook's JSON."""
-    text = data.replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS).replace(b"\r", b"\n")
-    if is_notebook(text):
-        return _CELL_LINE_END.sub(b"\n", text.replace(b"\\r", b"")).replace(b'\\"', b'"')
-    return text
+    """Give the first of a file's lines with ASCII as ASCII, even in UTF-16 or a notebook's JSON."""
+    text = data.replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)
+    if not is_notebook(text):
+        return text[:MAX_TEXT_BYTES].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    cells = islice(_CELL_SOURCE.finditer(text), _MAX_CELLS)
+    text = b"\n".join(cell[1].rstrip(b"{}[], \t\r\n").removesuffix(b'"') for cell in cells)[
+        :MAX_TEXT_BYTES
+    ]
+    return (
+        _CELL_LINE_END.sub(b"\n", text.replace(b"\\r", b""))
+        .replace(b'\\"', b'"')
+        .replace(b"\\t", b"\t")
+    )
 
 
 def without_remarks(text: bytes, is_cpp: bool) -> bytes:
@@ -46,7 +60,7 @@ def defines(text: bytes, names: Sequence[str], is_cpp: bool) -> bool:
 def is_written(text: bytes, names: Sequence[str], is_cpp: bool) -> bool:
     """Whether some definition of the function does more than `pass` or `return 0`."""
     code = without_remarks(text, is_cpp)
-    found = _definition(names, is_cpp).finditer(code)
+    found = islice(_definition(names, is_cpp).finditer(code), _MAX_DEFINITIONS)
     return any(not _UNWRITTEN.match(code, each.end()) for each in found)
 
 
@@ -62,7 +76,8 @@ def mentions(text: bytes, name: str) -> bool:
 
 
 def imported_words(text: bytes) -> set[bytes]:
-    return set(words(b" ".join(_IMPORT_LINE.findall(text))))
+    imports = _IMPORT.findall(text.replace(b"\\\n", b" "))
+    return {word for each in imports for word in words(each)}
 
 
 def words(text: bytes) -> list[bytes]:

@@ -75,12 +75,18 @@ def test_disguises_make_no_difference():
                 ("share * log2(share)", "log2(share) * share"),
             ],
         ),
-        (CPP, "a.cpp", [("log2", "log"), ("-= i", "-= total"), ("double t", "int t"), ("1)", "2)")]),
+        (
+            CPP,
+            "a.cpp",
+            [("log2", "log"), ("-= i", "-= total"), ("double t", "int t"), ("1)", "2)")],
+        ),
     ],
 )
 def test_any_other_edit_makes_a_difference(code, entry, edits):
     versions = [code, *(code.replace(*edit) for edit in edits)]
-    assert len(set(code_keys([submission(each, entry=entry) for each in versions]))) == len(versions)
+    assert len(set(code_keys([submission(each, entry=entry) for each in versions]))) == len(
+        versions
+    )
 
 
 def test_helpers_count():

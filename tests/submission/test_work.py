@@ -190,7 +190,12 @@ def test_links_and_pipes_are_not_opened(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("学生作业", "gbk"), ("課題の提出", "cp932"), ("Студент", "cp866"), ("Étudiant 学生", "utf-8")],
+    [
+        ("学生作业", "gbk"),
+        ("課題の提出", "cp932"),
+        ("Студент", "cp866"),
+        ("Étudiant 学生", "utf-8"),
+    ],
 )
 def test_names_in_a_zip_without_the_utf8_flag(name, encoding):
     stand_in = "Q" * len(name.encode(encoding))
