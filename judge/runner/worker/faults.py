@@ -33,7 +33,7 @@ def describe_fault(error: BaseException, sources: Sources) -> Failure:
     if isinstance(error, SystemExit):
         hint = 'Return the score, and keep your own tests under `if __name__ == "__main__":`.'
         return Failure(Verdict.RE, "it called exit()", traceback, hint)
-    if isinstance(error, SyntaxError) and error.filename in sources:
+    if isinstance(error, SyntaxError) and error.filename and error.filename in sources:
         text = f"{error.msg} ({error.filename}, line {error.lineno})"
         traceback = "\n".join(filter(None, [traceback, _pointer(error, sources[error.filename])]))
     return Failure(Verdict.RE, f"{name}: {text}" if text else name, traceback)
