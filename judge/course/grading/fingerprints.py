@@ -9,7 +9,7 @@ from importlib.machinery import PathFinder
 
 from judge.course.assignment import Assignment, RunSpec
 from judge.course.assignment.model import digest
-from judge.runner.process import package_folders
+from judge.runner.installed import package_folders
 from judge.support.bundled import PACKAGE, SUBMISSIONS
 
 _CODE_SUFFIXES = (".py", ".cpp", ".h")

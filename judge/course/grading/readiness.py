@@ -44,7 +44,10 @@ def require_confinement(assignment: Assignment, private: Iterable[Path]) -> None
     if readable := exposed(paths, guards):
         names = shlex.join(str(path.absolute()) for path in readable)
         if guards == FULL:
-            raise InputError(f"submissions can read installed packages. Move out of them: {names}")
+            raise InputError(
+                "submissions can read the system's libraries and installed packages. "
+                f"Move these elsewhere: {names}"
+            )
         raise InputError(
             "this kernel has no Landlock, so only file permissions keep submissions from reading "
             f"the assignment and each other's work. First run: chmod go-rwx {names}"
