@@ -2,8 +2,10 @@ import json
 import os
 import re
 from statistics import fmean, stdev
+from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -45,13 +47,20 @@ def test_a_row_is_what_the_judge_gives_at_each_seed(record):
     assert np.sum(row["confusion"]) == 2 * 306
 
 
-def test_gaps_are_tested_against_the_best(record):
-    best, *others = record["datasets"][0]["results"][:3]
-    assert (best["name"], best["p_value"]) == ("majority class", None)
-    assert best["mean"] == pytest.approx(100 * 225 / 306, abs=0.01)
-    for row in others:
+def test_gaps_are_tested_against_the_best_submission_though_the_majority_leads(record):
+    [table] = record["datasets"]
+    majority, best, second = table["results"][:3]
+    assert (table["against"], best["p_value"], table["majority_unbeaten"]) == (
+        best["name"],
+        None,
+        True,
+    )
+    assert (table["label"], table["classes"]) == ("five_year_outcome", ["survived", "died"])
+    assert majority["mean"] == pytest.approx(100 * 225 / 306, abs=0.01)
+    assert majority["gap"] < 0 <= second["gap"]
+    for row in majority, second:
         paired = stats.ttest_rel(np.ravel(best["folds"]), np.ravel(row["folds"]))
-        expected = 2 * stats.t.sf(paired.statistic / np.sqrt(1 + 8 / 3), 7)
+        expected = 2 * stats.t.sf(abs(paired.statistic) / np.sqrt(1 + 8 / 3), 7)
         assert row["p_value"] == pytest.approx(expected)
         assert row["significant"] == (row["adjusted_p_value"] < 0.05)
 
@@ -65,8 +74,14 @@ def test_the_results_are_the_same_for_any_jobs(arguments, record):
 def test_failures_come_last_and_stop_nobody(arguments):
     run = judge(*arguments)
     lines = run.stdout.splitlines()
-    assert (run.returncode, lines[0]) == (1, "haberman: 306 rows, 4 folds, 2 seeds from 19260817")
-    assert re.match(r"majority class +73.5\d +\S+ +best ", lines[3])
+    assert run.returncode == 1
+    assert lines[0] == (
+        "haberman: 306 rows, 4 folds, 2 seeds from 19260817; "
+        "predicts five_year_outcome (survived, died); by accuracy"
+    )
+    assert re.match(r"majority class +73.5\d ", lines[3])
+    assert " best " in lines[4]
+    assert "No tree beats the majority class on haberman" in run.stdout
     assert [line.split()[-1] for line in lines[6:8]] == ["RE", "CE"]
     assert "ValueError: oops" in run.stdout
     assert "the notebook is damaged" in run.stdout
@@ -96,13 +111,12 @@ def test_the_baselines_join_the_table():
     }
 
 
-def test_only_the_baselines_need_scikit_learn_or_scipy(tmp_path):
-    for name in ("sklearn", "scipy"):
-        (tmp_path / f"{name}.py").write_text("raise ModuleNotFoundError('absent')")
+def test_only_the_baselines_need_scikit_learn(tmp_path):
+    (tmp_path / "sklearn.py").write_text("raise ModuleNotFoundError('absent')")
     bare = os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{ROOT}"}
     assert judge("compare", GINI, *SMALL, "--max-depth", 1, env=bare).returncode == 0
     run = judge("compare", GINI, "--baselines", env=bare)
-    assert (run.returncode, "[baselines]" in run.stderr) == (2, True)
+    assert (run.returncode, "pip install scikit-learn" in run.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -111,11 +125,34 @@ def test_only_the_baselines_need_scikit_learn_or_scipy(tmp_path):
         (["no-such-file.py"], "cannot read no-such-file.py"),
         (["--holdout", 5000], "leaves none"),
         (["--report", "answer.py"], "ends in .html"),
+        (["--dataset", "heart", "wdbc"], "wdbc is a dataset, not a submission"),
+        ([ROOT / "datasets/car.csv"], "car.csv is a dataset"),
+        (["--dataset", "heart", "--dataset", "car", "--label", 1], "would predict age in heart"),
+        (["--against", "majorty class"], "did you mean 'majority class'"),
+        (["--metric", "acuracy"], "did you mean 'accuracy'"),
+        (["--plot", "ranks.svg"], "give --dataset again"),
+        (["--dataset", "a.csv", "--csv", "./a.csv"], "would overwrite the dataset"),
+        (["--repeats", 0], "--repeats must be"),
     ],
 )
 def test_bad_usage(options, words, tmp_path):
     run = judge("compare", GINI, *options, cwd=tmp_path)
     assert (run.returncode, run.stdout, words in run.stderr) == (2, "", True)
+
+
+def test_built_in_names_over_several_datasets_with_a_label_for_each(tmp_path):
+    (tmp_path / "first.csv").write_text("kind,x\n" + "a,1.5\nb,2.5\nb,3.5\n" * 4)
+    files = "--csv", "out.csv", "--plot", "out.svg"
+    datasets = "--dataset", "heart", "--dataset", "first.csv", "--label", ",1"
+    options = *SMALL, "--max-depth", 1, "--metric", "auc", "--against", "majority"
+    run = judge("compare", "gini", *datasets, *options, *files, cwd=tmp_path)
+    assert re.findall(r"predicts (\w+)", run.stdout) == ["diagnosis", "kind"]
+    assert re.search(r"\ngini +1.00 +2 +0 +0\n", run.stdout)
+    table = pd.read_csv(tmp_path / "out.csv").set_index(["dataset", "method"])
+    assert table.loc["first.csv", "gini"][["mean", "gap", "standing", "wins"]].tolist() == [
+        *(100, -50, "better", 2)
+    ]
+    assert "gini " in ElementTree.parse(tmp_path / "out.svg").getroot().itertext()
 
 
 @pytest.fixture(scope="module")
@@ -135,9 +172,9 @@ def report(tmp_path_factory):
 
 @pytest.mark.parametrize("width", [360, 1280])
 def test_the_report_fits_and_keeps_text_as_text(report, width):
-    selectors = [".scores", ".plot circle", ".matrix", "svg.tree", "[src], link"]
+    selectors = [".scores", ".plot circle", ".matrix", "svg.tree", "svg.ranks", "[src], link"]
     counting = f"{selectors}.map(s => document.querySelectorAll(s).length)"
     page = browser.load(report, width, evaluate=counting)
-    assert (page.overflows, page.injected, page.value) == (False, False, [2, 4, 4, 2, 0])
+    assert (page.overflows, page.injected, page.value) == (False, False, [2, 4, 4, 2, 1, 0])
     assert browser.INJECTION in page.text
     assert "70.02" in page.text

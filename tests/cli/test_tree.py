@@ -1,3 +1,4 @@
+import json
 import re
 from xml.etree import ElementTree
 
@@ -86,6 +87,17 @@ def test_one_class_has_nothing_to_explain():
     run = judge("tree", INFO_GAIN, "--dataset", "-", "--explain", input="0\n1,1\n2,1\n")
     assert run.stdout.startswith("all rows -> 1  [2 × 1]\n\n1 node, 1 leaf, depth 0")
     assert "no split to score" in run.stdout
+
+
+def test_a_named_function_and_a_tree_saved_as_json(tmp_path, outings):
+    (tmp_path / "parts.py").write_text(INFO_GAIN.read_text().replace("calc_score", "my_gain"))
+    options = "--dataset", outings, "--function", "my_gain", "--out", "tree.json"
+    run = judge("tree", "parts.py", *options, cwd=tmp_path)
+    assert "predicts go (no, yes)" in run.stderr
+    assert json.loads((tmp_path / "tree.json").read_text())["nodes"][3:5] == [
+        {"counts": [2, 1], "attribute": 1, "threshold": 24, "children": [4, 5]},
+        {"counts": [0, 1], "class": "yes"},
+    ]
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,12 @@ import numpy as np
 
 from judge import evaluate
 from judge.comparison.baselines import BASELINES
-from judge.comparison.trial import run_trial
+from judge.comparison.methods import measure
 from judge.data.catalog import BUNDLED
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
 from judge.harness.plan import Plan
 from judge.harness.tree import leaves_reached
-from judge.runner.limits import Limits
 from submissions.info_gain import calc_score
 from tests.support import SUBMISSIONS, judge
 
@@ -67,10 +66,8 @@ def test_losing_each_files_first_row_gives_both_published_figures():
 def test_the_baselines_on_ordinal_codes_come_near_the_published_ones():
     coded = load_dataset("car", ReadOptions(ordinal=BUNDLED["car"].ordinal))
     bayes, svm = (
-        run_trial(baseline, coded, Plan(holdout=378), Limits())
-        for baseline in BASELINES
-        if baseline.name in ("naive Bayes", "linear SVM")
+        measure(BASELINES[name], coded, Plan(holdout=378)) for name in ("naive Bayes", "linear SVM")
     )
-    assert round(bayes.precision, 1) == 68.8  # scikit-learn's CategoricalNB; published 68.16.
-    assert round(svm.training_precision, 1) == 83.7
-    assert abs(svm.precision - 65.0) < 1
+    assert round(bayes.score, 1) == 68.8  # scikit-learn's CategoricalNB; published 68.16.
+    assert round(svm.evaluation.training_precision, 1) == 83.7
+    assert abs(svm.score - 65.0) < 1

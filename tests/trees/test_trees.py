@@ -1,5 +1,8 @@
+import json
 import operator
 import re
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,6 +12,7 @@ from judge import evaluate
 from judge.data.dataset import Attribute, Dataset
 from judge.data.load import load_dataset
 from judge.harness.tree import TreeNode
+from judge.trees.export import tree_dot, tree_json
 from judge.trees.svg import tree_svg
 from judge.trees.text import tree_text
 from judge.trees.words import Words
@@ -127,3 +131,35 @@ def test_names_stay_text(tmp_path):
     (tmp_path / "tree.svg").write_text(tree_svg(tree, dataset, [name]), encoding="utf-8")
     page = browser.load(tmp_path / "tree.svg", evaluate=MISFITS)
     assert (page.injected, "<i>& (1)" in page.text, page.value) == (False, True, [3, 0])
+
+
+def test_a_picture_has_no_css_for_a_security_policy_to_refuse():
+    assert "style" not in tree_svg(*chain(20))
+
+
+@pytest.mark.parametrize("name", ["heart", "car"])
+def test_following_the_json_by_hand_classes_every_training_row(name):
+    dataset = load_dataset(name)
+    nodes = json.loads(json.dumps(tree_json(grown(dataset), dataset)))["nodes"]
+    for cells, label in zip(dataset.cells, dataset.labels, strict=True):
+        node = nodes[0]
+        while "children" in node:
+            value, threshold = cells[node["attribute"]], node["threshold"]
+            node = nodes[node["children"][int(value if threshold is None else value >= threshold)]]
+        assert node["class"] == dataset.classes[label]
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+def test_graphviz_draws_the_dot_with_names_as_they_are():
+    name, odd = 'a"];x[\\N &lt;', "密度\\"
+    dataset = dataset_of(Attribute(name, (odd, "<b>")), [0, 1], [0, 1], (odd, "{y|z}"))
+    dot = tree_dot(grown(dataset), dataset).encode()
+    drawn = subprocess.run(["dot", "-Tsvg"], input=dot, capture_output=True, check=True).stdout
+    texts = {element.text for element in ElementTree.fromstring(drawn).iter(f"{SVG}text")}
+    assert {name, odd, f"= {odd}", "= <b>", "{y|z}"} <= texts
+
+
+def test_a_deep_tree_exports_whole():
+    tree, dataset = chain(2000)
+    assert tree_dot(tree, dataset).count(" -> ") == 4000
+    assert len(json.loads(json.dumps(tree_json(tree, dataset)))["nodes"]) == 4001

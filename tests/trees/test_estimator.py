@@ -1,0 +1,122 @@
+import pickle
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_wine
+from sklearn.ensemble import BaggingClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import check_estimator
+
+import judge
+from judge import TreeClassifier
+from submissions import gini
+from tests.support import SUBMISSIONS
+
+OUTINGS = pd.DataFrame(
+    {
+        "sky": ["sun", "sun", "sun", "cloud", "cloud", "rain", "rain", "rain", None],
+        "heat": [30, np.nan, 20, 29, 18, 19, 21, 17, 25],
+        "nothing": np.nan,
+    }
+)
+GO = pd.Series(["no", "no", "yes", "yes", "yes", "no", "no", "no", "yes"], name="go")
+
+
+def test_it_passes_scikit_learns_checks():
+    check_estimator(TreeClassifier(), on_skip=None)
+
+
+def test_it_agrees_with_scikit_learns_tree_where_no_split_is_tied():
+    X, y = load_wine(return_X_y=True)
+    ours = TreeClassifier("entropy", max_depth=2).fit(X, y)
+    theirs = DecisionTreeClassifier(criterion="entropy", max_depth=2).fit(X, y)
+    assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
+    assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_)
+
+
+@pytest.mark.parametrize(
+    "criterion", [gini.calc_score, partial(gini.calc_score), SUBMISSIONS / "gini.py"]
+)
+def test_its_tree_is_the_judges(criterion):
+    X, y = load_wine(return_X_y=True)
+    X, y = X[::3, :4].round(), y[::3]
+    model = TreeClassifier(criterion, prune="post", random_state=7).fit(X, y)
+    assert model.tree_.nodes == judge.grow_tree(gini.calc_score, (X, y), prune="post", seed=7).nodes
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda X: X,
+        lambda X: X.astype({"sky": "category"}),
+        np.asarray,
+        lambda X: X.to_numpy().tolist(),
+    ],
+)
+def test_text_gaps_and_unseen_values(form):
+    model = pickle.loads(pickle.dumps(TreeClassifier().fit(form(OUTINGS), GO)))
+    assert model.score(form(OUTINGS), GO) == 1
+    new = pd.DataFrame(
+        {"sky": ["Sun", "sun", "snow", None], "heat": [21, None, 21, 21], "nothing": 1.0}
+    )
+    assert model.predict(form(new)).tolist() == ["yes", "no", "no", "yes"]
+    assert model.predict_proba(form(new))[2] == pytest.approx([5 / 9, 4 / 9])  # The root's shares.
+    assert (model.feature_importances_ > 0).tolist() == [True, True, False]
+
+
+def test_its_tree_prints_in_the_frames_words_and_keeps_no_rows():
+    tree = TreeClassifier().fit(OUTINGS, GO).tree_
+    assert "|  |  heat >= 25 or missing -> no  [2 no]" in str(tree)
+    assert (tree.to_dict()["label"], len(tree.dataset.cells)) == ("go", 1)
+    assert "sky = rain" in tree.to_svg()
+
+
+def test_a_tied_vote_is_the_same_in_both_kinds_of_prediction():
+    seen = set()
+    for seed in range(1, 9):
+        model = TreeClassifier(random_state=seed).fit([[1], [1]], [0, 1])
+        assert (
+            model.predict([[1]])
+            == model.predict_proba([[1]]).argmax()
+            == model.tree_.nodes[0].label
+        )
+        seen.add(model.tree_.nodes[0].label)
+    assert seen == {0, 1}
+
+
+def test_in_a_pipeline_a_search_and_a_bag():
+    X, y = load_wine(return_X_y=True)
+    grid = {
+        "treeclassifier__max_depth": [0, 3],
+        "treeclassifier__criterion": ["gini", "gain_ratio"],
+    }
+    search = GridSearchCV(make_pipeline(SimpleImputer(), TreeClassifier()), grid, cv=3).fit(X, y)
+    assert search.best_params_["treeclassifier__max_depth"] == 3
+    rows, labels = pd.concat([OUTINGS] * 5), pd.concat([GO] * 5)
+    assert (
+        BaggingClassifier(TreeClassifier(), random_state=0).fit(rows, labels).score(rows, labels)
+        == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"criterion": lambda groups: 1 / 0}, "RE .* division by zero"),
+        ({"criterion": "ginni"}, "did you mean 'gini'"),
+        ({"max_depth": -1}, "max_depth must be"),
+    ],
+)
+def test_a_bad_setting_says_why(options, words):
+    with pytest.raises(ValueError, match=words):
+        TreeClassifier(**options).fit(OUTINGS, GO)
+
+
+def test_a_word_among_new_numbers_is_named():
+    with pytest.raises(ValueError, match=r"row 1.*heat.*'warm' is not a number"):
+        TreeClassifier().fit(OUTINGS, GO).predict(OUTINGS.assign(heat="warm"))
