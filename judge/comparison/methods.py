@@ -14,7 +14,7 @@ from judge.diagnosis.result import judges_fault
 from judge.evaluation.api import run_evaluation
 from judge.evaluation.progress import Listener
 from judge.evaluation.result import Evaluation
-from judge.harness.folds import Rows, make_folds
+from judge.harness.folds import Rows, held_out, make_folds
 from judge.harness.plan import Plan
 from judge.harness.tree import TreeSize, size_of
 from judge.harness.validation import percent, score_fold
@@ -91,7 +91,7 @@ def measure(
         score=percent(list(map(float, scores))),
         folds=tuple(100 * float(score) for score in scores),
         sizes=tuple(sizes),
-        influences=100 * influences[0] if evaluation.held_out else np.zeros(0),
+        influences=100 * influences[0] if held_out(dataset, plan) else np.zeros(0),
     )
 
 
