@@ -56,18 +56,18 @@ def command(
     dataset: str | None,
     is_check: bool,
     accept_failures: bool,
-    criterion: str | None,
     **_: Any,
 ) -> int:
     """Run or check a submission, and add the result to a table of reference scores.
 
     It takes the options of `judge run` or of `judge check`. `judge verify` reruns the table.
     """
-    if dataset == "-" or (dataset and (is_check or criterion)):
+    is_check = is_check or any(map(_is_given, CHECK_OPTIONS))
+    if dataset == "-" or (dataset and is_check):
         raise click.UsageError("A run needs a dataset that has a name or a path, and a check none.")
     if dataset and dataset not in BUNDLED:
         dataset = _from_table(dataset, table)
-    dataset = CHECK if is_check or criterion else dataset or DEFAULT_DATASET
+    dataset = CHECK if is_check else dataset or DEFAULT_DATASET
     row = Row(_from_table(submission, table), dataset, shlex.join(_options_given(table)), "")
     if table.exists() and row in [replace(old, score="") for old in read_rows(table)]:
         raise InputError(f"{table} has that row already; `judge verify --update` renews its score")
@@ -84,13 +84,17 @@ def command(
 command.params += CHECK_OPTIONS
 
 
+def _is_given(option: click.Parameter) -> bool:
+    source = click.get_current_context().get_parameter_source(option.name or "")
+    return source == ParameterSource.COMMANDLINE
+
+
 def _options_given(table: Path) -> Iterator[str]:
     """Those on the command line, as `seed=1`."""
     context = click.get_current_context()
     for option in context.command.params:
         name = option.name or ""
-        is_given = context.get_parameter_source(name) == ParameterSource.COMMANDLINE
-        if name in _NOT_IN_THE_CELL or not is_given:
+        if name in _NOT_IN_THE_CELL or not _is_given(option):
             continue
         given = context.params[name]
         for value in given if isinstance(given, tuple) else [given]:

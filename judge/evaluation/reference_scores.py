@@ -94,5 +94,6 @@ class Rerun:
         )
 
     def _located(self, name: str, built_in: Container[str]) -> str:
-        path = self.folder.resolve() / name
-        return name if name in built_in else os.path.normpath(path)
+        if name in built_in or self.folder == Path():
+            return name
+        return os.path.normpath(self.folder.resolve() / name)

@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import io
+import random
 import zipfile
 
 import numpy as np
@@ -246,3 +247,22 @@ def test_arrays_and_lists(rows_of):
 def test_bad_arrays(source, message):
     with pytest.raises(InputError, match=message):
         load_dataset(source)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [ARFF, "ripe\tname\tmass\tlegs\nno yes\ts\tc\td\nclass\n" + ORANGE_ROWS, "1 1:2 3:4\n-1 2:5\n"],
+    ids=["ARFF", "Orange", "LIBSVM"],
+)
+def test_a_damaged_file_is_read_or_refused_in_our_words(read, text):
+    rng, outcomes = random.Random(1), set()
+    for _ in range(150):
+        letters = list(text)
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randrange(len(letters))
+            letters[at : at + rng.randint(0, 6)] = rng.choices("'\"{}%,:\\ \t\n?0²c@", k=2)
+        try:
+            outcomes.add(len(read("".join(letters))) > 0)
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {True, "refused"}

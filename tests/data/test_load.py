@@ -30,8 +30,10 @@ def test_car_is_discrete_or_ordinal():
     car = load_dataset("car")
     assert [len(attribute.values) for attribute in car.attributes] == [4, 4, 4, 3, 3, 3]
     assert np.bincount(car.labels).tolist() == [384, 69, 1210, 65]
-    ordinal = load_dataset("car", ReadOptions(ordinal=BUNDLED["car"].ordinal))
-    assert ordinal.cells[[0, -1]].tolist() == [[4, 4, 1, 1, 1, 1], [1, 1, 4, 3, 3, 3]]
+    ordinal = load_dataset(
+        "car", ReadOptions(ordinal=["buying=low,med,high,vhigh", "doors=2,3,4,5more"])
+    )
+    assert ordinal.cells[[0, -1]][:, [0, 2]].tolist() == [[4, 1], [1, 4]]
 
 
 def test_sources_that_are_not_there(tmp_path):

@@ -56,9 +56,7 @@ def code_values(
 
 def _finite(table: Table, column: Column, numbers: Numbers) -> Numbers:
     if (infinite := np.isinf(numbers)).any():
-        raise table.cell_error(
-            column, int(infinite.argmax()), "is infinite, or too large a number."
-        )
+        raise table.cell_error(column, int(infinite.argmax()), "is infinite, or too large.")
     return numbers
 
 

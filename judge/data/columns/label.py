@@ -21,9 +21,7 @@ def choose_label(table: Table) -> Column:
     """The column that the source declares, or else the last. Raises InputError if in doubt."""
     declared = [column for column in table.columns if column.is_label]
     if len(declared) > 1:
-        raise _ask(
-            table, f"it declares both {declared[0]} and {declared[1]} as labels", declared[0]
-        )
+        raise _ask(table, "it declares more than one label", *declared)
     usable = [column for column in table.columns if not column.why_left_out]
     label = (declared or usable or table.columns)[-1]
     if table.is_prepared:
@@ -34,20 +32,20 @@ def choose_label(table: Table) -> Column:
     if named and label not in outcomes:
         if not objection or len(outcomes) > 1 or _why_no_label(table, named[0]):
             doubt = f"{named[0]} is named like a label, but {label} is last"
-            raise _ask(table, doubt, *outcomes, label)
+            raise _ask(table, doubt, *outcomes, *([] if objection else [label]))
         table.notes.append(f"The label is {named[0]}. The last, {label}, is none: {objection}.")
         return named[0]
     if objection:
         why = "is declared as the label" if declared else "is last, so it would be the label"
-        raise _ask(table, f"{label} {why}, but {objection}", *(outcomes or usable[:1]), label)
+        others = [each for each in outcomes if each is not label]
+        raise _ask(table, f"{label} {why}, but {objection}", *others)
     return label
 
 
 def _ask(table: Table, doubt: str, *choices: Column) -> InputError:
-    examples = dict.fromkeys(option("label", each.name or each.number) for each in choices)
-    return InputError(
-        f"{table.source}: {doubt}. Say which column to predict, as in {' or '.join(examples)}."
-    )
+    names = [each.name or each.number for each in choices] or ["NAME"]
+    ways = " or ".join(option("label", name) for name in names)
+    return InputError(f"{table.source}: {doubt}. Say which column to predict, with {ways}.")
 
 
 def _why_no_label(table: Table, column: Column) -> str:

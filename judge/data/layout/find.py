@@ -27,7 +27,8 @@ def find_table(grid: Grid, options: ReadOptions, training: Table | None = None) 
         return replace(table, notes=notes + table.notes)
 
     header, start, end = [""] * width, top, len(rows)
-    if declared := orange.declarations(grid, top) if options.header is not False else []:
+    declared = [] if options.header is False else orange.declarations(grid, top)
+    if declared:
         header, start = rows[top], top + 1 + len(declared)
     elif _has_header(grid, top, profile, options, training):
         start += 1
@@ -104,12 +105,8 @@ def _has_header(
         return True
     if answer is None:
         seen = profile.weigh(row)
-        odd = seen.over_numbers + seen.strangers
-        why = (
-            f"only some cells look like names ({quote_all(odd, 3)})"
-            if odd
-            else "nothing shows which"
-        )
+        odd = quote_all(seen.over_numbers + seen.strangers, 3)
+        why = f"only some cells look like names ({odd})" if odd else "nothing shows which"
         raise InputError(
             f"{grid.locate(top)} could be a header or a row of data: {why}. "
             f"Pass {option('header', True)} or {option('header', False)}."
