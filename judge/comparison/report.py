@@ -7,6 +7,7 @@ from typing import Any
 
 from judge import __version__
 from judge.comparison.methods import MAJORITY_NAME
+from judge.comparison.metrics import ACCURACY
 from judge.comparison.ranks import MeanRank, Ranks
 from judge.comparison.significance import LEVEL
 from judge.comparison.standings import Standing, Standings
@@ -132,6 +133,8 @@ def notes(table: Standings) -> list[str]:
 
 def test_note(table: Standings) -> str:
     gap = 'Gap is how far a mean is below the row marked "best" or "reference".'
+    if table.metric != ACCURACY:
+        gap = f"Training is an accuracy. {gap}"
     test = f"by {_TESTS[table.test]} with Holm's adjustment"
     if table.held_out:
         return (

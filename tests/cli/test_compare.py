@@ -84,7 +84,7 @@ def test_failures_come_last_and_stop_nobody(arguments):
     assert "No tree beats the majority class on haberman" in run.stdout
     assert [line.split()[-1] for line in lines[6:8]] == ["RE", "CE"]
     assert "ValueError: oops" in run.stdout
-    assert "the notebook is damaged" in run.stdout
+    assert "damaged.ipynb, seed 19260817:\n  CE" in run.stdout
 
 
 def test_a_hold_out_gets_mcnemars_test_and_says_how_little_that_is():
