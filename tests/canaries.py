@@ -7,15 +7,17 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from judge.runner.confinement.packages import refused
+from judge.runner.installed import file_view
 from judge.support.bundled import DATASETS, PACKAGE, SUBMISSIONS
 
 SECRET = "canary-5f3a9c"
 ORDINARY_USER = 54321
+_DEPENDENCIES = ("chardet", "click", "numpy")  # All that judging one file imports.
 
 
 class Course(ExitStack):
@@ -74,10 +76,12 @@ def install_inside(folder, editable):
     venv = folder / "venv"
     subprocess.run([_public_python(), "-m", "venv", "--without-pip", venv], check=True)
     [packages] = venv.glob("lib/*/site-packages")
-    for name in ("chardet", "click", "numpy"):
-        home = Path(find_spec(name).origin).parent
-        for source in (home, *home.parent.glob(f"{name}.libs")):
-            shutil.copytree(source, packages / source.name, ignore=shutil.ignore_patterns("tests"))
+    for _, path in set(refused(file_view(()))) - set(refused(file_view(_DEPENDENCIES))):
+        source, ignore = Path(path), shutil.ignore_patterns("tests")
+        if source.is_dir():
+            shutil.copytree(source, packages / source.name, ignore=ignore, dirs_exist_ok=True)
+        else:
+            shutil.copy(source, packages)
 
     package = (folder if editable else packages) / "judge"
     shutil.copytree(PACKAGE, package)
