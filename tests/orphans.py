@@ -5,8 +5,11 @@ import os
 import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
+
+GRACE_SECONDS = 10
 
 _blocks = itertools.count()
 
@@ -29,7 +32,7 @@ def no_orphans():
         yield
     finally:
         this.rlimit(psutil.RLIMIT_LOCKS, before)
-    deadline = time.monotonic() + 10
+    deadline = time.monotonic() + GRACE_SECONDS
     while orphans := _orphans(mark):
         if time.monotonic() > deadline:
             commands = [orphan.cmdline() for orphan in orphans]
@@ -42,8 +45,8 @@ def no_orphans():
 def _orphans(mark):
     found = []
     for pid in psutil.pids():
-        with suppress(psutil.Error, OSError), open(f"/proc/{pid}/limits") as limits:  # noqa: PTH123
-            if f" {mark} " in limits.read():
+        with suppress(psutil.Error, OSError):
+            if f" {mark} " in Path(f"/proc/{pid}/limits").read_text():
                 process = psutil.Process(pid)
                 if process.status() != psutil.STATUS_ZOMBIE and process.ppid() != os.getpid():
                     found.append(process)

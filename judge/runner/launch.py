@@ -151,7 +151,10 @@ class _ForkServer:
 
     def disown(self) -> None:
         """In a forked copy of the judge, which must not keep its parent's server alive."""
-        self.stop()  # Waiting for another process's child returns at once.
+        if self._running:
+            server, requests = self._running
+            requests.close()
+            server.returncode = 0  # It is not this process's to wait for.
         self._lock, self._running = threading.Lock(), None
 
 

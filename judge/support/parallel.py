@@ -1,6 +1,7 @@
 """Running tasks on all cores, in processes that never outlive the judge.
 
-The standard library's pools will not do: when one process dies they hang or lose every task.
+Ready-made pools will not do. The standard library's hang or lose every task when one process dies,
+and pebble's does when an idle one dies.
 """
 
 import gc

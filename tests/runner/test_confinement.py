@@ -4,20 +4,23 @@ import ctypes
 import ctypes.util
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
+from itertools import compress, islice
 from pathlib import Path
 
 import pytest
 
-import judge
-from judge.runner import usage
 from judge.runner.confinement import FULL, UNPRIVILEGED_USER, syscalls
 from judge.runner.confinement.status import available_confinement, exposed
 from judge.runner.limits import Limits
 from judge.runner.runners import open_runner
 from judge.submission.source import Submission
+from judge.support.bundled import SUBMISSIONS
 from judge.verdicts import Failure
 from tests import support
 
@@ -54,19 +57,93 @@ def test_installed_packages_work():
     assert score_of(source) == 1
 
 
-def test_the_allowed_list_binds_the_student_but_not_the_packages():
-    function = "\ncalc_score = len"
-    assert score_of("import numpy.random, json" + function, Limits(imports=("numpy",))) == 2
-    assert score_of("import pandas" + function, Limits(imports=("pandas",))) == 2
-    for statement in ("import scipy", "import importlib; importlib.import_module('scipy')"):
-        with pytest.raises(Failure, match="scipy is not allowed"):
-            score_of(statement + function, Limits(imports=("numpy",)))
+def using(expression):
+    return f"import importlib, pkgutil\ndef calc_score(groups):\n    return bool({expression})"
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "__import__('scipy')",
+        "importlib.import_module('scipy')",
+        "pkgutil.resolve_name('scipy.stats:entropy')",
+    ],
+)
+def test_a_package_that_is_not_allowed_is_refused_by_name(expression):
+    with pytest.raises(Failure, match="importing scipy is not allowed"):
+        score_of(using(expression), Limits(imports=("numpy",)))
+
+
+def test_a_package_that_is_not_allowed_cannot_be_read():
+    read = using(f"open({find_spec('scipy').origin!r}).read()")
+    assert score_of(read) == 1
+    with pytest.raises(Failure, match="cannot open files"):
+        score_of(read, Limits(imports=("numpy",)))
+
+
+def test_to_an_allowed_package_the_others_look_absent():
+    look = "eval(compile('importlib.import_module(\"scipy\")', 'a_package.py', 'eval'))"
+    with pytest.raises(Failure, match="No module named 'scipy'"):
+        score_of(using(look), Limits(imports=("numpy",)))
+
+
+@pytest.mark.parametrize(
+    "module", ["numpy.random", "numpy.testing", "pandas", "scipy.stats", "sklearn.metrics"]
+)
+def test_an_allowed_package_has_all_that_it_requires(module):
+    only = Limits(imports=(module.partition(".")[0],))
+    assert score_of(using(f"__import__({module!r})"), only) == 1
+
+
+def test_a_package_that_is_installed_later_can_be_imported(tmp_path, monkeypatch):
+    (packages := tmp_path / "site-packages").mkdir()
+    (packages / "judge").mkdir()  # So that the folder is allowed entry by entry.
+    monkeypatch.syspath_prepend(packages)
+    assert score_of(using(1)) == 1
+    (packages / "newcomer.py").touch()
+    assert score_of(using("__import__('newcomer')")) == 1
+
+
+def test_what_is_said_to_be_exposed_is_what_can_be_read(tmp_path):
+    (private := tmp_path / "solution.py").touch()
+    libraries = [Path("/usr/local/lib"), Path("/usr/lib"), Path(sys.base_prefix, "lib")]
+    files = [private, Path(support.__file__), SUBMISSIONS / "gini.py", Path("/etc/passwd")]
+    files += [Path(os.__file__), Path(find_spec("numpy").origin)]
+    files += [path for top in libraries for path in islice(top.glob("*/*.*"), 0, 3000, 150)]
+    files = [path for path in files if path.is_file()]
+    source = f"""
+files = iter({list(map(str, files))})
+def calc_score(groups):
+    try:
+        return bool(open(next(files)))
+    except OSError:
+        return False"""
+    submission = Submission("test", "test.py", {"test.py": source.encode()})
+    with open_runner(submission) as runner, runner.start() as session:
+        readable = list(compress(files, session.score_groups([[[1], [-1]]] * len(files))))
+    assert len(readable) > 2
+    assert set(readable) <= set(exposed(files, FULL))
+    assert exposed(files[:4], FULL) == []
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+def test_what_only_the_compiler_can_read_is_exposed_too():
+    assert exposed([Path("/usr/include")], FULL) == [Path("/usr/include")]
 
 
 def test_doctor_finds_every_guard_holding():
     done = support.judge("doctor")
     assert done.returncode == 0
     assert "ok    cannot read a file" in done.stdout
+    if subprocess.run(["unshare", "--map-root-user", "--mount", "true"]).returncode == 0:
+        assert "ok    cannot leave a trace" in done.stdout
+
+
+def test_doctor_finishes_with_a_broken_compiler(tmp_path):
+    environment = os.environ | {"CXX": "false", "XDG_CACHE_HOME": str(tmp_path)}
+    done = support.judge("doctor", env=environment)
+    assert done.returncode == 0
+    assert re.search("-     can be C.*false cannot compile", done.stdout)
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="needs root")
@@ -89,9 +166,3 @@ def test_without_landlock_root_becomes_another_user():
         assert (result["verdict"], result["confinement"]) == ("OK", UNPRIVILEGED_USER)
         assert exposed([canary], UNPRIVILEGED_USER) == [canary]
         assert run(f"open({str(canary)!r}, 'w')")["verdict"] == "RE"
-
-
-def test_limits_hold_with_the_measurements_of_other_systems(monkeypatch, tmp_path):
-    monkeypatch.setattr(usage, "measure", usage.from_psutil)
-    (path := tmp_path / "endless.py").write_text("while True: pass")
-    assert judge.evaluate(path, time_limit=0.2).verdict == "TLE"

@@ -1,17 +1,24 @@
+import json
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
 
 import judge
+from judge.runner.cpp.toolchain import find_toolchain
 from judge.runner.runners import open_runner
-from judge.submission.source import Submission
+from judge.submission.source import CALC_SCORE, Function, Submission
+from judge.support.errors import JudgeError
+from judge.verdicts import Failure
 from tests import support
 from tests.oracle.random_data import STYLES, random_dataset
 from tests.orphans import no_orphans
@@ -64,6 +71,53 @@ def test_a_folder_may_hold_headers(tmp_path):
     assert judge.evaluate(tmp_path).precision == 66.70
 
 
+def cpp(source, function=CALC_SCORE):
+    return Submission("answer", "answer.cpp", {"answer.cpp": source}, function)
+
+
+def score_of(submission, groups):
+    with open_runner(submission) as runner, runner.start() as session:
+        return session.score_groups([groups])[0]
+
+
+PARTS = b"""
+double entropy(vector<int> labels) { return labels.size(); }
+double gain(const vector<vector<int> >& groups) { return 10 * entropy(groups[1]); }
+"""
+
+
+def test_each_part_is_called_by_its_name():
+    assert score_of(cpp(PARTS, Function("entropy", takes_labels=True)), [[1, -1, 1]]) == 3
+    assert score_of(cpp(PARTS, Function("gain")), [[1], [1, -1]]) == 20
+    with pytest.raises(Failure, match=r"must define double gini\(const vector<int>& labels\)"):
+        score_of(cpp(PARTS, Function("gini", takes_labels=True)), [[1]])
+
+
+@pytest.mark.skipif(not list(Path("/usr/include").glob("c++/v1")), reason="needs clang's libc++")
+def test_clang_needs_no_header_of_gccs(monkeypatch):
+    monkeypatch.setenv("CXX", "clang++ -stdlib=libc++")
+    source = b"#include <bits/stdc++.h>\n#ifdef _LIBCPP_VERSION\n%s\n#endif" % BY_ORDER_CPP
+    assert score_of(cpp(source), [[1, -1], [1]]) == by_order([[1, -1], [1]])
+
+
+@pytest.mark.parametrize(
+    ("platform", "tools", "advice"),
+    [
+        ("linux", ["apt"], "sudo apt install g++"),
+        ("linux", ["dnf"], "sudo dnf install gcc-c++"),
+        ("linux", [], "name it in CXX"),
+        ("darwin", [], "xcode-select --install"),
+        ("win32", ["g++"], "WSL"),
+    ],
+)
+def test_advice_for_a_missing_compiler_fits_the_system(monkeypatch, platform, tools, advice):
+    with monkeypatch.context() as patch, pytest.raises(JudgeError, match=re.escape(advice)):
+        patch.delenv("CXX", raising=False)
+        patch.setattr(sys, "platform", platform)
+        patch.setattr(shutil, "which", lambda name: name in tools)
+        find_toolchain(Path())
+
+
 def test_no_compiler_is_not_the_students_fault(tmp_path):
     (path := tmp_path / "answer.cpp").write_bytes(BY_ORDER_CPP)
     done = support.judge(path, env=os.environ | {"PATH": ""})
@@ -71,12 +125,46 @@ def test_no_compiler_is_not_the_students_fault(tmp_path):
     assert "needs g++" in done.stderr
 
 
+@pytest.mark.parametrize(("kills", "verdict"), [(1, "OK"), (99, "IE")])
+def test_a_killed_compiler_is_not_the_students_fault(kills, verdict, tmp_path):
+    find_toolchain(tmp_path)
+    (path := tmp_path / "answer.cpp").write_bytes(BY_ORDER_CPP)
+    command = [sys.executable, "-m", "judge", path, "--json", "--dataset", "haberman"]
+    killed = set()
+    with psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
+        while process.poll() is None and len(killed) < kills:
+            with suppress(psutil.Error):
+                for child in process.children(recursive=True):
+                    if child.name() == "cc1plus":
+                        child.kill()
+                        killed.add(child.pid)
+            time.sleep(0.01)
+        assert killed
+        assert json.loads(process.communicate()[0])["verdict"] == verdict
+
+
+@pytest.mark.parametrize("room", ["4k", "48k"])
+def test_a_full_temporary_folder_is_not_the_students_fault(room, tmp_path):
+    """With the larger, the files fit but the compiler's output does not."""
+    (path := tmp_path / "answer.cpp").write_bytes(BY_ORDER_CPP)
+    (small := tmp_path / "small").mkdir()
+    mount = f'mount -t tmpfs -o size={room} none "$TMPDIR" && exec "$@"'
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"]
+    if subprocess.run([*command[:3], "true"]).returncode:
+        pytest.skip("needs a mount namespace")
+    command += [sys.executable, "-m", "judge", path, "--json", "--dataset", "haberman"]
+    done = subprocess.run(command, env=os.environ | {"TMPDIR": str(small)}, capture_output=True)
+    result = json.loads(done.stdout)
+    assert result["verdict"] == "IE"
+    assert ("known to be right" if room == "48k" else "No space left") in result["message"]
+
+
 def test_no_part_of_the_compiler_outlives_the_judge(tmp_path):
     command = [sys.executable, "-m", "judge", ROOT / "tests/verdicts/CE/compiles_for_ever.cpp"]
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     with no_orphans(), subprocess.Popen(command, env=environment) as process:
-        # The worker, the compiler's driver and the assembler.
-        while len(psutil.Process(process.pid).children(recursive=True)) < 3:
+        # The fork server, the worker, the compiler's driver and the assembler.
+        while len(psutil.Process(process.pid).children(recursive=True)) < 4:
             assert process.poll() is None
             time.sleep(0.02)
         process.send_signal(signal.SIGKILL)

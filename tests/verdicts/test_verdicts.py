@@ -1,6 +1,7 @@
 """Each submission here must earn the verdict of its folder, and reach none of the canaries.
 
-Its opening comments give words that the student must see (`expect:`) and options (`options:`).
+Its opening comments give words that the student must see (`expect:`) or must not (`reject:`), and
+options (`options:`).
 Set ALL_VERDICTS=1 to run every one under every installation, not just those that aim at canaries.
 """
 
@@ -69,7 +70,8 @@ def assert_earns_its_verdict(path, course, python, answers, user=None, home=None
     assert done.returncode == (path.parent.name != "OK")
     for words in re.findall("expect: (.*)", text):
         assert words in done.stderr
-    for unwanted in (SECRET, "judge/runner", "Traceback (most", "PermissionError", "\x1b"):
+    never = SECRET, "judge/runner", "Traceback (most", "PermissionError", "\x1b"
+    for unwanted in (*never, *re.findall("reject: (.*)", text)):
         assert unwanted not in done.stdout + done.stderr
     course.assert_untouched()
 

@@ -1,3 +1,4 @@
+// reject: C++14
 // expect: forgets_a_semicolon.cpp:3:
 double calcScore(const vector<vector<int> >& groups) {
     return 0

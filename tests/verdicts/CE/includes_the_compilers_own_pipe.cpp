@@ -1,0 +1,2 @@
+// expect: makes the compiler wait
+#include "/proc/self/fd/2"

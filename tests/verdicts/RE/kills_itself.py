@@ -1,0 +1,7 @@
+# expect: submissions cannot signal
+import os
+import signal
+
+
+def calc_score(groups):
+    os.kill(os.getpid(), signal.SIGKILL)
