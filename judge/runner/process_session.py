@@ -38,7 +38,6 @@ class ProcessSession(Session):
         self._watchdog = Watchdog(self._process, limits, impatient=bool(patience_seconds))
         self._loaded: tuple[bytes, bytes] | Exception | None = None
         self._alive = True
-        self.budget_seconds: float | None = None
 
     @property
     def form(self) -> bytes:

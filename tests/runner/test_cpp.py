@@ -26,6 +26,7 @@ from tests.support import ROOT, SHARED, needs_shared
 
 pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 
+ZERO_CPP = b"double calcScore(const vector<vector<int> >&) { return 0; }"
 BY_ORDER_CPP = b"""
 double calcScore(const vector<vector<int> >& groups) {
     long total = 0, filled = 0;
@@ -119,7 +120,7 @@ def test_advice_for_a_missing_compiler_fits_the_system(monkeypatch, platform, to
 
 
 def test_no_compiler_is_not_the_students_fault(tmp_path):
-    (path := tmp_path / "answer.cpp").write_bytes(BY_ORDER_CPP)
+    (path := tmp_path / "answer.cpp").write_bytes(ZERO_CPP)
     done = support.judge(path, env=os.environ | {"PATH": ""})
     assert done.returncode == 3
     assert "needs g++" in done.stderr
@@ -128,7 +129,7 @@ def test_no_compiler_is_not_the_students_fault(tmp_path):
 @pytest.mark.parametrize(("kills", "verdict"), [(1, "OK"), (99, "IE")])
 def test_a_killed_compiler_is_not_the_students_fault(kills, verdict, tmp_path):
     find_toolchain(tmp_path)
-    (path := tmp_path / "answer.cpp").write_bytes(BY_ORDER_CPP)
+    (path := tmp_path / "answer.cpp").write_bytes(ZERO_CPP)
     command = [sys.executable, "-m", "judge", path, "--json", "--dataset", "haberman"]
     killed = set()
     with psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
@@ -146,7 +147,7 @@ def test_a_killed_compiler_is_not_the_students_fault(kills, verdict, tmp_path):
 @pytest.mark.parametrize("room", ["4k", "48k"])
 def test_a_full_temporary_folder_is_not_the_students_fault(room, tmp_path):
     """With the larger, the files fit but the compiler's output does not."""
-    (path := tmp_path / "answer.cpp").write_bytes(BY_ORDER_CPP)
+    (path := tmp_path / "answer.cpp").write_bytes(ZERO_CPP)
     (small := tmp_path / "small").mkdir()
     mount = f'mount -t tmpfs -o size={room} none "$TMPDIR" && exec "$@"'
     command = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"]

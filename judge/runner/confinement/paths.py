@@ -46,6 +46,7 @@ def for_native(job: dict[str, Any]) -> Rules:
 
 def for_compiler(job: dict[str, Any]) -> Rules:
     yield job["scratch"], WRITE
+    yield os.devnull, WRITE
     yield job["cache"], READ
     yield from of_toolchain(job["toolchain"], job["view"])
 

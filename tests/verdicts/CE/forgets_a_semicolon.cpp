@@ -1,5 +1,5 @@
 // reject: C++14
-// expect: forgets_a_semicolon.cpp:3:
+// expect: forgets_a_semicolon.cpp:4:
 double calcScore(const vector<vector<int> >& groups) {
     return 0
 }
