@@ -1,12 +1,13 @@
-"""Smaller versions of a notebook, or of a script that does not load, and what to say of them."""
+"""Smaller versions of a submission, which hold only what its function needs."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from judge.runner.code_text import ask_parser, texts_of
-from judge.submission.source import Submission
+from judge.submission.source import Submission, text_of
 from judge.support.text import listed
-from judge.verdicts import Fault
+from judge.verdicts import Failure, Fault
 
 
 class CutVersion(NamedTuple):
@@ -23,12 +24,23 @@ def cut_versions(submission: Submission) -> list[CutVersion]:
     return [_version(files) for files in versions]
 
 
-def cut_note(submission: Submission, as_written: Fault, version: CutVersion) -> str:
+def cut_cpp(submission: Submission, as_written: Fault) -> Submission | None:
+    """Give it without the functions that are not needed, if it has any, and with a note."""
+    text, (wanted,) = text_of(submission.files[submission.entry]), submission.function.names(True)
+    try:
+        text, left_out = ask_parser("cut_cpp", text, wanted)
+    except Failure:
+        return None
+    files = {**submission.files, submission.entry: text.encode()}
+    note = cut_note(submission, as_written, listed([f"{name}()" for name in left_out]))
+    return replace(submission, files=files, notes=(note,)) if left_out else None
+
+
+def cut_note(submission: Submission, as_written: Fault, left_out: str) -> str:
     reason = as_written.message.partition("\n")[0][:200]
-    left_out = f". Left out: {version.left_out}" if version.left_out else ""
     return (
         f"{submission.entry} does not load as written ({reason}), so only what the function "
-        f"needs was run{left_out}"
+        "needs was run" + (f". Left out: {left_out}" if left_out else "")
     )
 
 

@@ -18,7 +18,7 @@ from judge.submission.source import CALC_SCORE, Function, Submission, is_noteboo
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Fault
 
-MAX_REPORT_BYTES = 2000
+_MAX_REPORT_BYTES = 2000
 _DECLARES_ENCODING = re.compile(rb"(.*\n)?[ \t]*#.{0,200}coding[:=](?! *utf)", re.IGNORECASE)
 
 
@@ -112,7 +112,6 @@ class PythonRunner(ProcessRunner):
     def start(self, patience_seconds: float | None = None, as_arrays: bool = False) -> Session:
         if not self._is_settled:
             self._settle()
-            self._is_settled = True
         if self._spare is None or patience_seconds or as_arrays:
             return super().start(patience_seconds, as_arrays)
         session, self._spare = self._spare, None
@@ -128,34 +127,41 @@ class PythonRunner(ProcessRunner):
 
     def _settle(self) -> None:
         """Find the first version that loads. If none does, the last one's session says why."""
-        as_written = self._load() if self._is_script else None
-        if isinstance(as_written, list):
-            return
+        as_written = None
+        if self._is_script:
+            session, as_written = self._load()
+            if not as_written:
+                # One that loaded only just in time may not do so again.
+                self._is_settled = session.spent.cpu_seconds < self.limits.call_cpu_seconds / 3
+                return
         from judge.runner.cutting import cut_note, cut_versions
 
         try:
             versions = cut_versions(self.submission)
         except Failure:
-            if self._is_script:
-                return
-            raise
+            if not self._is_script:
+                raise
+            versions = []
+        self._is_settled = True
         for version in versions:
             self.close()
             self._job |= version.job
-            if isinstance(skipped := self._load(), list):
+            session, fault = self._load()
+            if not fault:
                 if as_written:
-                    self.notes += (cut_note(self.submission, as_written, version),)
-                self.notes += tuple(skipped)
+                    self.notes += (cut_note(self.submission, as_written, version.left_out),)
+                skipped = session.load_report[:_MAX_REPORT_BYTES].decode(errors="replace")
+                self.notes += tuple(skipped.splitlines())
                 return
 
-    def _load(self) -> Fault | list[str]:
-        """Load the spare session. Give its fault, or else its notes on what it skipped."""
+    def _load(self) -> tuple[ProcessSession, Fault | None]:
+        """Wait for the spare session to load the current version."""
         self._spare = self._spare or self._open_session(self._job, None)
         try:
-            report = self._spare.load_report
+            _ = self._spare.form
         except Failure as failure:
-            return failure.fault
-        return report[:MAX_REPORT_BYTES].decode(errors="replace").splitlines()
+            return self._spare, failure.fault
+        return self._spare, None
 
 
 def _loadable(data: bytes) -> bytes:

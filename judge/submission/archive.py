@@ -51,7 +51,6 @@ class FileOrFolder:
         return self.name if self.children else PurePosixPath(self.name).stem
 
 
-Node = FileOrFolder
 _Members = Sequence[tuple[Sequence[str], FileOrFolder | None]]
 """Each path with its file, or with None for a folder."""
 

@@ -33,7 +33,6 @@ class Upload:
     item: FileOrFolder
     number: int = 0
     """Higher for a later upload, where the platform says."""
-    late: bool = False
     folder: tuple[str, ...] = ()
     zip_depth: int = 0
 
@@ -78,10 +77,6 @@ class Contents:
     """What may have been code but was not read, each as a sentence without its full stop."""
     read_failed: bool = False
     """Whether the teacher's disk or download is behind one of the problems."""
-
-    @property
-    def sources(self) -> list[CodeFile]:
-        return self.code
 
 
 def read_contents(uploads: Iterable[Upload]) -> Contents:

@@ -1,7 +1,6 @@
 """A student's code, read once so that what is hashed is what runs."""
 
 import hashlib
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -84,9 +83,3 @@ def text_of(data: bytes) -> str:
 def max_bytes(file_name: str) -> int:
     """A notebook gets more room, for the pictures in it."""
     return MAX_NOTEBOOK_BYTES if file_name.lower().endswith(".ipynb") else MAX_SOURCE_BYTES
-
-
-def read_submission(path: str | os.PathLike[str], function: Function = CALC_SCORE) -> Submission:
-    from judge.submission import read
-
-    return read.read_submission(path, function)

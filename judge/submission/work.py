@@ -40,15 +40,6 @@ class Work:
     """Sentences on what was passed over, for the student and the teacher."""
     read_failed: bool = False
     """The reason is the teacher's disk or download, not the student: this must not become a 0."""
-    late: bool = False
-
-    @property
-    def submission(self) -> Submission | None:
-        return next(iter(self.candidates()), None)
-
-    @property
-    def file(self) -> str | None:
-        return self.submission.name if self.submission else None
 
     def candidates(self, function: Function = CALC_SCORE) -> list[Submission]:
         """Give the files that may define the function: newest first, and starters last.
@@ -104,19 +95,18 @@ def work_of_files(files: Mapping[str, bytes], handed_out: Collection[bytes] = ()
 def assemble(uploads: Sequence[Upload], handed_out: Collection[bytes] = ()) -> Work:
     """Read one student's uploads. Whatever is wrong with them becomes a reason or a note."""
     contents = read_contents(uploads)
-    late = any(upload.late for upload in uploads)
     programs = [file for file in contents.code if file.suffix not in HEADER_SUFFIXES]
     untouched = {file.name for file in programs if _is_handed_out(file, handed_out)}
     only_untouched = len(untouched) == len(programs)
     if not programs or contents.read_failed or (contents.problems and only_untouched):
-        return Work(reason=_reason(contents), read_failed=contents.read_failed, late=late)
+        return Work(reason=_reason(contents), read_failed=contents.read_failed)
 
     notes = []
     if only_untouched:
         notes.append(f"The code in {listed(sorted(untouched))} is as it was handed out.")
     if contents.problems:
         notes.append(f"Left out: {listed(contents.problems, separator='; ')}.")
-    return Work(_newest_first(contents.code), frozenset(untouched), notes=tuple(notes), late=late)
+    return Work(_newest_first(contents.code), frozenset(untouched), notes=tuple(notes))
 
 
 def _reason(contents: Contents) -> str:
@@ -156,7 +146,7 @@ def _helpers(entry: CodeFile, files: Sequence[CodeFile]) -> dict[tuple[str, ...]
         if file.suffix in suffixes and file is not entry:
             unused.setdefault(file.path, file)
             # Canvas and browsers rename a second `utils.py`, but the answer still imports `utils`.
-            unused.setdefault((*file.path[:-1], original_name(file.path[-1])), file)
+            unused.setdefault((*file.path[:-1], _COPY_NUMBER.sub("", file.path[-1])), file)
     unused.pop(entry.path, None)
 
     needed_words = {path: _words_of_import(path) for path in unused}
@@ -175,8 +165,3 @@ def _words_of_import(path: tuple[str, ...]) -> set[bytes]:
     *folders, name = path
     module = folders[-1] if folders and name == "__init__.py" else name.rpartition(".")[0]
     return set(skim.words(module.encode()))
-
-
-def original_name(name: str) -> str:
-    """Drop the number that Canvas or a browser adds to a second file of the same name."""
-    return _COPY_NUMBER.sub("", name)

@@ -6,6 +6,7 @@ import pytest
 
 from judge.runner.code_text import readable_files
 from judge.runner.limits import Limits
+from judge.runner.worker.parsing.cpp import cut_cpp
 from judge.runner.worker.parsing.cutting import cut
 from judge.runner.worker.statements import StatementRunner
 from judge.submission.source import Function
@@ -61,6 +62,7 @@ def load(data):
         "rows = [\n[1, 2],\n[3 4],\n]",
         "\f@\\\né\n\fdef f(): pass",
         "del calc_score",
+        '"""# Part\n\nThe $\\underline{gain}$ is:\n"""',
         "len = 3",
     ],
 )
@@ -221,6 +223,23 @@ def test_a_broken_part_costs_only_itself():
     assert scores == {"gini": 1, "ratio": 3}
     assert "never closed (a.py, line 5)" in run(submission(code, Function("gain")))[0].message
     assert "no function error(" in run(submission(code, Function("error")))[0].message
+
+
+@pytest.mark.parametrize("body", ["return 1 }", "if (g) { return 1; }", "return (1; }"])
+def test_cpp_keeps_only_the_functions_in_use(body):
+    kept = [
+        "template <class T>\nT half(T n) { return n / 2; }  // Unlike broken() {",
+        "int one() { return 1; }",
+        "const int ONE = one();",
+        "double gini(const vector<vector<int> >& g)\n{\nif (g.empty()) {\n}\nreturn half(ONE);\n}",
+    ]
+    text = "\n".join(
+        [*kept[:3], f"double broken(int g) {{ {body}", kept[3], "int main() { broken(1); }"]
+    )
+    cut_text, left_out = cut_cpp(text, "gini")
+    assert left_out == ["broken", "main"]
+    assert cut_text.split() == "\n".join(kept).split()
+    assert cut_text.index("double gini") == text.index("double gini")
 
 
 def test_a_misnamed_function_among_clutter_gets_its_hint():

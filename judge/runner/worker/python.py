@@ -69,9 +69,10 @@ class PythonProgram:
     def describe(self, error: BaseException) -> Failure:
         cause = self._statements.cause(error)
         failure = self._describe(cause)
-        if cause is not error:
-            failure.fault.verdict = Verdict.CE
-            failure.fault.hint = f"The function needs {error.name}, which this left undefined."  # type: ignore[attr-defined]
+        if cause is not error and isinstance(error, NameError | AttributeError):
+            failure.fault.message += f"; the function needs {error.name}"
+            if failure.fault.verdict == Verdict.RE:  # As if it had happened while loading.
+                failure.fault.verdict = Verdict.CE
         return failure
 
     def _skip_note(self, file: str, line: int, error: BaseException) -> str:

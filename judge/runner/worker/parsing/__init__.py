@@ -5,13 +5,16 @@ from collections.abc import Callable
 from typing import Any
 
 from judge.runner.confinement import confine_submission
+from judge.runner.worker.parsing.cpp import cut_cpp
 from judge.runner.worker.parsing.cutting import cut
 from judge.runner.worker.parsing.notebook import readable
 from judge.runner.worker.parsing.sameness import code_keys
 from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
 
-_TASKS: dict[str, Callable[..., Any]] = {"cut": cut, "readable": readable, "code_keys": code_keys}
+_TASKS: dict[str, Callable[..., Any]] = {
+    task.__name__: task for task in (cut, cut_cpp, readable, code_keys)
+}
 
 
 class ParsingProgram:

@@ -69,7 +69,7 @@ def _stretches(cell: Cell) -> Iterator[tuple[int, list[str], list[ast.stmt] | No
         while until > at and isinstance(parsed := _parse(lines[start : starts[until]]), int):
             until = min(until, bisect_right(starts, start + parsed)) - 1
         if until == at:
-            until += 1
+            until = bisect_right(starts, _end_of_opening_string(lines, start))
             parsed = _parse(_without_magics(lines[start : starts[until]]))
         nodes = None if isinstance(parsed, int) else parsed
         yield cell.lines_before + start + 1, lines[start : starts[until]], nodes
@@ -78,6 +78,13 @@ def _stretches(cell: Cell) -> Iterator[tuple[int, list[str], list[ast.stmt] | No
 
 def _may_start(lines: list[str], number: int) -> bool:
     return not _CONTINUES_STATEMENT.match(lines[number]) and not lines[number - 1].startswith("@")
+
+
+def _end_of_opening_string(lines: list[str], start: int) -> int:
+    """Colab exports text cells as strings, which a `\\u` of LaTeX is enough to break."""
+    if (quotes := lines[start][:3]) in ('"""', "'''") and lines[start].count(quotes) == 1:
+        return next((n for n in range(start + 1, len(lines)) if quotes in lines[n]), start)
+    return start
 
 
 def _parse(lines: list[str]) -> list[ast.stmt] | int:
