@@ -8,7 +8,6 @@ import numpy as np
 from judge import evaluate
 from judge.comparison.baselines import BASELINES
 from judge.comparison.methods import measure
-from judge.data.catalog import BUNDLED
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
 from judge.harness.plan import Plan
@@ -17,6 +16,10 @@ from submissions.info_gain import calc_score
 from tests.support import SUBMISSIONS, judge
 
 CAR = load_dataset("car")
+ORDERS = (
+    *("buying=low,med,high,vhigh", "maint=low,med,high,vhigh", "doors=2,3,4,5more"),
+    *("persons=2,4,more", "lug_boot=small,med,big", "safety=low,med,high"),
+)
 
 
 def account(dataset, held_out, seed=Plan.seed):
@@ -64,7 +67,7 @@ def test_losing_each_files_first_row_gives_both_published_figures():
 
 
 def test_the_baselines_on_ordinal_codes_come_near_the_published_ones():
-    coded = load_dataset("car", ReadOptions(ordinal=BUNDLED["car"].ordinal))
+    coded = load_dataset("car", ReadOptions(ordinal=ORDERS))
     bayes, svm = (
         measure(BASELINES[name], coded, Plan(holdout=378)) for name in ("naive Bayes", "linear SVM")
     )
