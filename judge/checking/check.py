@@ -1,13 +1,17 @@
-"""Whether a submission ranks the splits of a node as a criterion does, and if not, why."""
+"""Whether a submission is the criterion asked for, and if not, why."""
 
 import os
+from contextlib import ExitStack
 
-from judge.checking.check_result import Check
 from judge.checking.criteria import CRITERIA
+from judge.checking.report import Check
 from judge.diagnosis.result import judges_fault
 from judge.runner.limits import Limits
-from judge.runner.runners import Source, open_runner
+from judge.runner.runners import Runnable, Runner, open_runner
+from judge.submission.source import Function
 from judge.support.errors import InputError
+from judge.support.options import option
+from judge.support.text import no_such
 
 __all__ = ["Check", "check"]
 
@@ -15,44 +19,60 @@ MAX_CLASSES = MAX_GROUPS = 32
 
 
 def check(
-    submission: Source,
-    criterion: str | Source | None = None,
+    submission: Runnable,
+    criterion: Runnable | None = None,
     *,
     values: bool = False,
     classes: int = 2,
     groups: int = 2,
-    limits: Limits | None = None,
+    function: str | None = None,
+    time_limit: float | None = None,
+    memory_limit: int = Limits.memory_mib,
 ) -> Check:
-    """`criterion` is a name in `CRITERIA`, a reference submission, or None for any known one.
+    """Say whether a submission ranks splits as a criterion does, or gives an impurity's values.
+
+    `submission` is a path, which runs confined, or a function, which is trusted. `criterion` is a
+    name such as "info_gain" or "entropy", a reference submission, or None for any known one.
+    `function` names the function in a file; an impurity's is by default named after it.
 
     With `values`, the scores themselves must be the criterion's. Nodes have up to `classes`
     classes and are split into up to `groups` groups. A submission that fails gives a result with
     its verdict; bad options, or a reference that fails, raise `InputError`.
     """
-    for option, count, most in (("classes", classes, MAX_CLASSES), ("groups", groups, MAX_GROUPS)):
-        if not 2 <= count <= most:
-            raise InputError(f"--{option} must be from 2 to {most}")
-    if isinstance(criterion, str):
-        criterion = _name_or_path(criterion)
+    for name, count, most in (("classes", classes, MAX_CLASSES), ("groups", groups, MAX_GROUPS)):
+        if not (isinstance(count, int) and 2 <= count <= most):
+            raise InputError(f"{option(name)} must be from 2 to {most}")
+    known = _known_name(criterion, function)
+    is_impurity = known is not None and CRITERIA[known].is_impurity
+    wanted = Function(function or known, takes_labels=True) if is_impurity else Function(function)
 
-    with open_runner(submission, limits) as runner:
+    with ExitStack() as stack:
+        limits = Limits(time_limit, memory_limit)
+        runner = stack.enter_context(open_runner(submission, limits, wanted))
         runner.warm_up()  # First, so that it starts up while numpy loads.
-        from judge.checking.examination import Examination
+        from judge.checking.examination import fill_in
 
+        held_to: str | Runner | None = known
+        if criterion is not None and known is None:
+            held_to = stack.enter_context(open_runner(criterion, function=wanted))
         result = Check(runner.name, values=values, classes=classes, groups=groups)
-        result.submission_sha256 = runner.sha256
         try:
-            Examination(runner, criterion, result).run()
+            fill_in(result, runner, held_to)
         except InputError:
             raise
         except Exception as error:
-            result.fault = judges_fault(error)
+            result.fault, result.counterexample = judges_fault(error), None
+        result.submission_sha256, result.notes = runner.sha256, list(runner.notes)
         return result
 
 
-def _name_or_path(text: str) -> str:
-    if (name := text.lower().replace("-", "_")) in CRITERIA:
+def _known_name(criterion: Runnable | None, function: str | None) -> str | None:
+    if criterion is None:
+        return function if function in CRITERIA and CRITERIA[function].is_impurity else None
+    if not isinstance(criterion, str):
+        return None
+    if (name := criterion.lower().replace("-", "_")) in CRITERIA:
         return name
-    if os.path.exists(text):  # noqa: PTH110 (`Path.exists` raises for a name that is too long)
-        return text
-    raise InputError(f"{text} is not a file, nor one of the criteria: {', '.join(CRITERIA)}")
+    if os.path.exists(criterion):  # noqa: PTH110 (`Path.exists` raises for a name that is too long)
+        return None
+    raise InputError(no_such("criterion or file", criterion, CRITERIA))

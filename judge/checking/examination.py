@@ -1,155 +1,193 @@
-"""One check: score the probes, hold the scores to the target, and explain the first fault."""
+"""The steps of one check: score the probes, name any mistake, and show the first fault."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
-from judge.checking import likely_mistake as likely
-from judge.checking.check_result import Check, ScoredSplit
+from judge.checking.answer import Answer, Repair
+from judge.checking.calls import Reruns, plain_calls
 from judge.checking.criteria import CRITERIA
-from judge.checking.experiments import false_assumption
-from judge.checking.nearest import nearest
-from judge.checking.probes import Pairs, probes_for
-from judge.checking.target import Target, known_match, known_target, known_targets, reference_target
-from judge.diagnosis.diagnose import diagnose
-from judge.diagnosis.examples import call_text
-from judge.diagnosis.independence import check_independence
-from judge.diagnosis.mistakes import MISTAKES
-from judge.harness.contest import Scores
-from judge.runner.runners import Runner, Source
+from judge.checking.naming import diagnose
+from judge.checking.probes import Pairs, Probes, probes_for
+from judge.checking.reference import reference_requirement
+from judge.checking.report import Check, ScoredSplit
+from judge.checking.requirement import Requirement, known_match, known_names, known_requirement
+from judge.diagnosis.examples import Signature
+from judge.diagnosis.mistakes import advise, name_mistakes
+from judge.diagnosis.shrink import small_input
+from judge.harness.scorer import Scores
+from judge.runner.runners import Runner
 from judge.verdicts import Failure, Fault, Verdict
 
 
-class Examination:
-    def __init__(self, runner: Runner, criterion: Source | None, result: Check) -> None:
-        self._runner, self._result = runner, result
-        self._probes = probes = probes_for(result.classes, result.groups)
-        self._form: bytes | None = None
-        self._asked: Target | None = None
-        if isinstance(criterion, str) and criterion in CRITERIA:
-            self._asked = known_target(criterion, probes)
-        elif criterion is not None:
-            self._asked = reference_target(criterion, probes)
+def fill_in(result: Check, runner: Runner, criterion: str | Runner | None) -> list[Fault]:
+    """`criterion` is a known one's name, a reference, or None for whichever is nearest.
 
-    def run(self) -> None:
-        """Fill in the result."""
-        if self._asked:
-            self._aim_at(self._asked)
-        try:
-            self._scores = self._score()
-        except Failure as failure:
-            self._record_failure(failure)
-            return
-        with np.errstate(all="ignore"):  # Scores may be infinite, or nearly so.
-            self._judge()
-        self._result.only_mistake = self._result.mistake == "reversed_sign" and (
-            not self._target.ranking.misranked(-self._scores).size
-        )
+    Returns every failure that the submission had, since one can hide another.
+    """
+    probes = probes_for(result.classes, 1 if runner.function.takes_labels else result.groups)
+    require: Callable[[Probes], Requirement]
+    if isinstance(criterion, Runner):
+        require = cache(partial(reference_requirement, criterion))
+    else:
+        require = partial(known_requirement, criterion or known_names(probes)[0])
+    if criterion:
+        _record_requirement(result, require(probes))  # A bad reference is reported first.
 
-    def _judge(self) -> None:
-        result, probes, scores = self._result, self._probes, self._scores
-        target = self._asked or self._aim_at(nearest(self._runner, probes, scores))
-        lost = target.ranking.lost_to_one_sided(scores)
-        if (wrong := target.ranking.misranked(scores)).size:
-            result.matches = known_match(probes, scores)
-            self._explain_ranking(wrong)
-            self._add_zero_for_empty(lost)
-        elif repeat := likely.drift(probes, scores):
-            self._reject("it gives one split two scores", repeat, "==")
-            self._name("earlier_calls")
-        elif lost.size:
-            message = "it scores a split with an empty group above a real one, so trees can stall"
-            self._reject(message, self._clearest(lost), ">=")
-            self._name(likely.one_sided_mistake(scores, lost))
+    form, scores, failure = _score(result, runner, probes)
+    if form is None or (failure and failure.fault.verdict == Verdict.CE):
+        assert failure
+        advise(failure.fault, runner.name)
+        result.fault = failure.fault
+        return [failure.fault]
+
+    signature = Signature.of(runner, form, probes.class_count)
+    with closing(Reruns(runner)) as reruns, np.errstate(all="ignore"):  # Scores may be infinite.
+        answer = Answer(reruns, signature, require, result.values, plain_calls(probes), scores)
+        if failure:
+            _judge_failure(result, answer, failure, asked=criterion is not None)
         else:
-            result.matches = target.known or target.name
-            if result.values:
-                self._compare_values()
+            _judge_scores(result, answer, asked=criterion is not None)
+    return [failure.fault, *reruns.faults] if failure else []
 
-    def _aim_at(self, target: Target) -> Target:
-        self._target, result = target, self._result
-        result.criterion, result.title = target.name, target.title
-        result.tolerance = float(target.ranking.tolerance.min())
-        return target
 
-    def _score(self) -> Scores:
-        result, session = self._result, self._runner.start()
-        try:
-            with session:
-                self._form = session.form
-                if session.reads_counts:
-                    check_independence(session, result.classes)
-                return self._probes.score(session)
-        finally:
-            result.output, result.confinement = session.output, session.confinement
-            result.calls, result.cpu_seconds = session.calls, session.spent.cpu_seconds
+def _score(
+    result: Check, runner: Runner, probes: Probes
+) -> tuple[bytes | None, Scores, Failure | None]:
+    form, session = None, runner.start()
+    try:
+        with session:
+            form, result.reads_counts = session.form, session.reads_counts
+            return form, plain_calls(probes).score(runner, session), None
+    except Failure as failure:
+        return form, np.full(len(probes.cases), np.nan), failure
+    finally:
+        result.output, result.confinement = session.output, session.confinement
+        result.calls, result.cpu_seconds = session.calls, session.spent.cpu_seconds
 
-    def _explain_ranking(self, wrong: Pairs) -> None:
-        result, target, pair = self._result, self._target, self._clearest(wrong)
-        message = f"it does not rank splits as {target.title} does"
-        if not self._asked:
-            message = f"it is no known criterion, and nearest to {target.title}"
-        self._reject(message, pair, ">")
 
-        if (target.known, result.matches) == ("gain_ratio", "info_gain"):
-            self._name("wrong_denominator")
-        elif result.matches:
-            self._fault.mistake = "other_criterion"
-            self._fault.hint = f"This is {CRITERIA[result.matches].title}, not {target.title}."
-            if target.known:
-                self._fault.hint += f" Return {CRITERIA[target.known].formula}."
-        else:
-            self._name(likely.ranking_mistake(self._runner, target, self._scores, wrong, pair))
+def _judge_failure(result: Check, answer: Answer, failure: Failure, asked: bool) -> None:
+    result.fault = fault = failure.fault
+    worth_naming = reproduce(answer.reruns.runner, failure, answer.signature)
+    if worth_naming or fault.mistake:
+        repair = _diagnosis(replace(answer, fault=fault), asked)
+        _record_mistakes(result, fault, repair, answer.signature)
 
-    def _add_zero_for_empty(self, lost: Pairs) -> None:
-        """A second mistake, which would stop every tree even once the first is put right."""
-        scores = self._scores
-        negative = (scores[self._probes.real] <= 0).all() and self._fault.mistake != "reversed_sign"
-        if lost.size and negative and not scores[~self._probes.real].any():
-            self._fault.hint = f"{self._fault.hint} {MISTAKES['zero_for_empty'].hint}".strip()
 
-    def _compare_values(self) -> None:
-        standard = self._target.values
-        self._result.tolerance = float(standard.tolerance.min())
-        if (differing := standard.differs(self._scores).nonzero()[0]).size:
-            probe = int(differing[self._probes.rows[differing].argmin()])
-            message = f"it ranks splits as {self._target.title} does, but with other values"
-            self._reject(message, [probe])
-            self._name(likely.values_mistake(standard, self._scores))
+def reproduce(runner: Runner, failure: Failure, signature: Signature) -> bool:
+    """Give the fault an example, and say whether running it again could find the cause."""
+    fault = failure.fault
+    advise(fault, signature.name)
+    if failure.splits is None or not failure.by_one_call:
+        return False
+    if groups := small_input(runner, failure, signature.class_count):
+        fault.example = signature.example([groups])
+    elif failure.index is not None and fault.verdict in (Verdict.RE, Verdict.BAD_SCORE):
+        name_mistakes(fault, ["earlier_calls"], signature.styles)
+        return False
+    # A second time-out would take as long as the first, so it needs a likely cause.
+    return fault.verdict not in (Verdict.TLE, Verdict.MLE) or not all(groups or [True])
 
-    def _clearest(self, wrong: Pairs) -> list[int]:
-        """In the smallest node: a swap before a tie, then the widest gap, then the first."""
-        rows = self._probes.rows[wrong[0]]
-        pairs = wrong[:, rows == rows[0]]
-        better, worse = self._scores[pairs]
-        high, low = np.arctan(self._target.values.values[pairs])  # Finite, and in the same order.
-        best = np.lexsort((pairs.sum(axis=0), (low - high).round(9), better == worse))[0]
-        return [int(probe) for probe in pairs[:, best]]
 
-    def _reject(self, message: str, shown: list[int], relation: str = "") -> None:
-        result, values, cpp = self._result, self._target.values.values, self._runner.is_cpp
-        cases = [[group.copy() for group in self._probes.cases[probe]] for probe in shown]
-        result.fault = self._fault = Fault(Verdict.WA, message)
-        result.counterexample = tuple(
-            map(ScoredSplit, cases, self._scores[shown].tolist(), values[shown].tolist())
-        )
-        assert self._form is not None
-        calls = f" {relation} ".join(call_text(c, self._form, result.classes, cpp) for c in cases)
-        right = ("true" if cpp else "True") if relation else f"{values[shown[0]]:.6g}"
-        self._fault.example = f"{calls}  {'//' if cpp else '#'} should be {right}"
+def _judge_scores(result: Check, answer: Answer, asked: bool) -> None:
+    if not asked:
+        answer = _held_to(answer, known_match(answer.probes, answer.scores) or _nearest(answer))
+    if answer.passes:
+        _record_requirement(result, answer.requirement)
+        result.matches = answer.requirement.known or answer.requirement.name
+        return
 
-    def _name(self, mistake: str | None) -> None:
-        if mistake:
-            self._fault.mistake, self._fault.hint = mistake, MISTAKES[mistake].hint
+    repair = _diagnosis(answer, asked)
+    if not asked and repair.mistakes:
+        answer = replace(answer, require=repair.answer.require)
+    _record_requirement(result, answer.requirement)
+    if answer.has_shape and not (answer.drifting.size or answer.lost.size):
+        result.matches = answer.requirement.known or answer.requirement.name
+    elif not answer.has_shape:
+        result.matches = known_match(answer.probes, answer.scores)
+    result.fault = _first_fault(result, answer, asked)
+    _record_mistakes(result, result.fault, repair, answer.signature)
 
-    def _record_failure(self, failure: Failure) -> None:
-        result, probes = self._result, self._probes
-        diagnose(self._runner, failure, result.classes, self._form)
-        result.fault = self._fault = failure.fault
-        if failure.fault.verdict not in (Verdict.RE, Verdict.BAD_SCORE):
-            return
-        targets = [self._asked] if self._asked else known_targets(probes)
-        if MISTAKES["empty_group_error"].hint in failure.fault.hint:
-            self._fault.mistake = "empty_group_error"
-        elif assumed := false_assumption(self._runner, targets):
-            self._name(assumed)
-        elif MISTAKES["log_of_zero"].hint in failure.fault.hint:
-            self._fault.mistake = "log_of_zero"
+
+def _diagnosis(answer: Answer, asked: bool) -> Repair:
+    """Where no criterion was asked for, to be another than the nearest is no mistake."""
+    repair = diagnose(answer)
+    if not asked and repair.answer.require is not answer.require:
+        return diagnose(replace(answer, require=repair.answer.require))
+    return repair
+
+
+def _held_to(answer: Answer, name: str) -> Answer:
+    return replace(answer, require=partial(known_requirement, name))
+
+
+def _nearest(answer: Answer) -> str:
+    """The known criterion that agrees with most of its preferences."""
+    probes, scores = answer.probes, np.where(answer.probes.real, answer.scores, np.nan)
+    better, worse = probes.pairs[:, np.greater(*scores[probes.pairs])]
+
+    def agreement(name: str) -> tuple[bool, int]:
+        known = known_requirement(name, probes)
+        values = known.ranking.values.round(9)
+        return known.has_shape(scores), int(np.count_nonzero(values[better] > values[worse]))
+
+    return max(known_names(probes), key=agreement)
+
+
+def _first_fault(result: Check, answer: Answer, asked: bool) -> Fault:
+    requirement, probes, relation = answer.requirement, answer.probes, ""
+    if (misranked := requirement.ranking.misranked(answer.scores)).size:
+        message = f"it does not rank splits as {requirement.title} does"
+        if not asked:
+            message = f"it is no known criterion, and nearest to {requirement.title}"
+        shown, relation = _clearest(answer, misranked), ">"
+    elif answer.drifting.size:
+        message = "the same call has two results"
+        shown, relation = min(answer.drifting.T.tolist()), "=="
+    elif answer.lost.size:
+        message = "it scores a split with an empty group above a real one, so trees can stall"
+        shown, relation = _clearest(answer, answer.lost), ">="
+    else:
+        message = f"it ranks splits as {requirement.title} does, but with other values"
+        if requirement.is_impurity:
+            message = f"it does not give the values of {requirement.title}"
+        differing = answer.differs.nonzero()[0]
+        shown = [differing[probes.rows[differing].argmin()]]
+
+    cases = [[group.copy() for group in probes.cases[probe]] for probe in shown]
+    scores, expected = answer.scores[shown].tolist(), requirement.exact.values[shown].tolist()
+    result.counterexample = tuple(map(ScoredSplit, cases, scores, expected))
+    fault = Fault(Verdict.WA, message)
+    fault.example = answer.signature.example(cases, relation, f"{expected[0] + 0.0:.6g}")
+    return fault
+
+
+def _clearest(answer: Answer, wrong: Pairs) -> list[int]:
+    """In the smallest node: a swap before a tie, then the widest gap, then the first."""
+    rows = answer.probes.rows[wrong[0]]
+    pairs = wrong[:, rows == rows[0]]
+    better, worse = answer.scores[pairs]
+    high, low = np.arctan(answer.requirement.exact.values[pairs])  # Finite, and in the same order.
+    best = np.lexsort((pairs.sum(axis=0), (low - high).round(9), better == worse))[0]
+    return [int(probe) for probe in pairs[:, best]]
+
+
+def _record_requirement(result: Check, requirement: Requirement) -> None:
+    result.criterion, result.title = requirement.name, requirement.title
+    held_to = requirement.exact if result.values else requirement.ranking
+    result.tolerance = float(held_to.tolerance.min())
+
+
+def _record_mistakes(result: Check, fault: Fault, repair: Repair, signature: Signature) -> None:
+    if fault.mistake:  # It was named when it was found.
+        fault.hint = ""
+    name_mistakes(fault, repair.mistakes, signature.styles)
+    result.only_mistake = len(repair.mistakes) == 1 and repair.answer.passes
+    if "other_criterion" in repair.mistakes:
+        actual = repair.answer.requirement.title
+        asked = CRITERIA.get(result.criterion or "")
+        wanted = f" Return {asked.formula}." if asked else ""
+        fault.hint += f" This is {actual}, not {result.title}.{wanted}"

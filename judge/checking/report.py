@@ -1,35 +1,116 @@
-"""One check, as text and as JSON."""
+"""The record of a check, and how it is shown: as text, in a notebook, and as JSON."""
 
-from dataclasses import fields
+from dataclasses import dataclass, field, fields
 from math import isfinite
 from textwrap import indent
 from typing import Any
 
-from judge.checking.check_result import Check, ScoredSplit
-from judge.checking.criteria import CRITERIA
-from judge.diagnosis.examples import call_text
-from judge.diagnosis.report import VERDICT_NAMES, fault_text
-from judge.evaluation.report import JSON_FORMAT
-from judge.runner import protocol
-from judge.verdicts import Verdict
+from judge.checking.criteria import CRITERIA, TOLERANCE
+from judge.diagnosis.examples import counts_of, labels_text
+from judge.diagnosis.report import fault_text, verdict_text
+from judge.diagnosis.result import Result
+from judge.splits import Groups
+from judge.support.terminal import plain
+from judge.support.text import plural
+
+JSON_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ScoredSplit:
+    groups: Groups
+    """For an impurity, its one list."""
+    score: float
+    """The submission's."""
+    expected: float
+    """The criterion's."""
+
+
+@dataclass(repr=False)
+class Check(Result):
+    """It is true if the submission passed, and prints as `judge check` does."""
+
+    submission: str
+    criterion: str | None = None
+    """What it was held to: the one asked for, a reference's name, or else the nearest."""
+    title: str = ""
+    """The same, for a sentence."""
+    matches: str | None = None
+    """The criterion that ranks splits as it does, which need not be the one asked for."""
+    counterexample: tuple[ScoredSplit, ...] | None = None
+    """The better split and then the worse; or one split, if only its value is wrong."""
+    only_mistake: bool = False
+    """With `mistake` set right or set aside, it passes. Only then is partial credit earned."""
+
+    output: str = ""
+    """The first screenful that the submission printed."""
+    notes: list[str] = field(default_factory=list)
+    reads_counts: bool = False
+    """The function has the counts form."""
+    values: bool = False
+    classes: int = 2
+    groups: int = 2
+    tolerance: float = TOLERANCE
+    calls: int = 0
+    cpu_seconds: float = 0.0
+    confinement: str = "none"
+    submission_sha256: str | None = None
+
+    @property
+    def is_impurity(self) -> bool:
+        return self.criterion in CRITERIA and CRITERIA[self.criterion].is_impurity
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the command prints on standard error."""
+        printed = [self.output.rstrip("\n")] if self.output else []
+        return printed + [f"Note: {note}" for note in self.notes]
+
+    def __str__(self) -> str:
+        return plain("\n".join([*self.remarks, check_text(self)]))
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        from judge.support.html import render
+
+        rows = counterexample_rows(self)
+        context = {"headline": _headline(self), "rows": rows, "advice": advice(self)}
+        return render("checking/templates/check.html", check=self, **context)
 
 
 def check_text(check: Check) -> str:
     """Not yet safe for a terminal: pass it through `plain`."""
     if check.fault is None:
-        same = "gives the values of" if check.values else "ranks splits as"
-        return (
-            f"OK ({VERDICT_NAMES[Verdict.OK]}): it {same} {check.title}"
-            f"{'' if check.values else ' does'} ({check.criterion}), "
-            f"within {check.tolerance:g}, on {check.calls:,} splits"
-        )
+        return _headline(check)
     if not check.counterexample:
         return fault_text(check.fault)
-    headline, rest = fault_text(check.fault).split("\n", 1)
-    lines = [headline, indent(_table(check.counterexample, check.title), "  "), rest]
-    if not check.hint and check.criterion in CRITERIA:
-        lines.append(f"The formula is {CRITERIA[check.criterion].formula}.")
-    return "\n".join(lines)
+    rows = counterexample_rows(check)
+    left, middle, right = (max(map(len, column)) for column in zip(*rows, strict=True))
+    table = "\n".join(f"{a:<{left}}   {b:>{middle}}   {c:>{right}}" for a, b, c in rows)
+    lines = fault_text(check.fault).split("\n")
+    lines.insert(1, indent(table, "  "))
+    return "\n".join(lines if check.hint else [*lines, advice(check)]).rstrip()
+
+
+def counterexample_rows(check: Check) -> list[tuple[str, str, str]]:
+    """A header, and then each input with the criterion's value and the submission's."""
+    if not (splits := check.counterexample):
+        return []
+    kind = "labels" if check.is_impurity else "split"
+    inputs = [labels_text(split.groups, check.is_impurity) for split in splits]
+    if check.reads_counts:
+        kind, inputs = "counts", [str(counts_of(split.groups, check.classes)) for split in splits]
+    expected = _distinct([split.expected for split in splits])
+    scores = _distinct([split.score for split in splits])
+    return [(kind, check.title, "yours"), *zip(inputs, expected, scores, strict=True)]
+
+
+def advice(check: Check) -> str:
+    """The hint, or for a wrong formula that has none, the right formula."""
+    if not check.hint and check.counterexample and check.criterion in CRITERIA:
+        return f"The formula is {CRITERIA[check.criterion].formula}."
+    return check.hint
 
 
 def as_json(check: Check) -> dict[str, Any]:
@@ -45,17 +126,16 @@ def as_json(check: Check) -> dict[str, Any]:
     return {"format": JSON_FORMAT, "verdict": check.verdict} | record
 
 
-def _table(splits: tuple[ScoredSplit, ...], title: str) -> str:
-    scores = _distinct([split.score for split in splits])
-    expected = _distinct([split.expected for split in splits])
-    calls = [call_text(split.groups, protocol.LISTS) for split in splits]
-    groups = [call.removeprefix("calc_score(").removesuffix(")") for call in calls]
-    columns = [["split", *groups], [title, *expected], ["yours", *scores]]
-    widths = [max(map(len, column)) for column in columns]
-    return "\n".join(
-        f"{split:<{widths[0]}}   {theirs:>{widths[1]}}   {yours:>{widths[2]}}"
-        for split, theirs, yours in zip(*columns, strict=True)
-    )
+def _headline(check: Check) -> str:
+    if check.fault:
+        return f"{verdict_text(check.verdict)}: {check.message}"
+    likeness = f"ranks splits as {check.title} does"
+    if check.values or check.is_impurity:
+        likeness = f"gives the values of {check.title}"
+    name = "" if check.is_impurity else f" ({check.criterion})"
+    tried = plural(check.calls, "list" if check.is_impurity else "split")
+    limits = f"within {check.tolerance:g}, on {tried}"
+    return f"{verdict_text(check.verdict)}: it {likeness}{name}, {limits}"
 
 
 def _distinct(numbers: list[float]) -> list[str]:

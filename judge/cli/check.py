@@ -5,19 +5,28 @@ import click
 from judge.checking import report
 from judge.checking.check import check
 from judge.checking.criteria import CRITERIA
+from judge.cli.options import (
+    function_option,
+    json_option,
+    limit_options,
+    names_or_files,
+    submission_argument,
+)
 from judge.cli.output import print_json, say, show
-from judge.cli.run_options import json_option, limit_options
 from judge.runner.limits import Limits
+from judge.submission.source import Function
 
 
 @click.command("check")
-@click.argument("submission")
+@submission_argument
 @click.option(
     "--as",
     "criterion",
     metavar="NAME|PATH",
-    help=f"{', '.join(CRITERIA)}, or a reference submission.  [default: any of those named]",
+    shell_complete=names_or_files(CRITERIA),
+    help=f"{', '.join(CRITERIA)}, or a reference submission.  [default: any of the first four]",
 )
+@function_option
 @click.option("--values", is_flag=True, help="Require the criterion's values, not just its order.")
 @click.option("--classes", default=2, show_default=True, help="How many classes there are.")
 @click.option("--groups", default=2, show_default=True, help="The most groups that a split has.")
@@ -26,6 +35,7 @@ from judge.runner.limits import Limits
 def command(
     submission: str,
     criterion: str | None,
+    function: Function,
     values: bool,
     classes: int,
     groups: int,
@@ -35,12 +45,21 @@ def command(
     """Say whether a submission's formula is right, and why not.
 
     It is right if it ranks the splits of a node as the criterion does, however it is spelled.
+    With `--as entropy` or `--as gini_impurity`, the function of that name is checked instead: it
+    takes one list of labels and returns their impurity.
     """
     result = check(
-        submission, criterion, values=values, classes=classes, groups=groups, limits=limits
+        submission,
+        criterion,
+        values=values,
+        classes=classes,
+        groups=groups,
+        function=function.name,
+        time_limit=limits.cpu_seconds,
+        memory_limit=limits.memory_mib,
     )
-    if result.output:
-        say(result.output)
+    for remark in result.remarks:
+        say(remark)
     if as_json:
         print_json(report.as_json(result))
     else:

@@ -1,1 +1,1 @@
-"""Why a submission failed: a small input that shows it, the mistake, and its hint."""
+"""Telling a student why a submission failed: a small input, a line to paste, and a hint."""

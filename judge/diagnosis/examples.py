@@ -1,23 +1,85 @@
-"""A split written as a call that a student can paste."""
+"""Calls written as a student would write them, so that they run as they stand."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from judge.runner import protocol
+from judge.runner.runners import Runner
 from judge.splits import Groups, class_labels
+
+Table = list[list[int]]
+"""A split as counts: `table[group][class]`."""
 
 _LONG_RUN = 6
 
 
-def call_text(groups: Groups, form: bytes, class_count: int = 2, cpp: bool = False) -> str:
-    labels = class_labels(class_count)
-    if cpp:
-        return "calcScore(" + repr(groups).replace("[", "{").replace("]", "}") + ")"
-    if form == protocol.COUNTS:
-        counts = [[group.count(label) for label in labels] for group in groups]
-        return f"calc_scores(numpy.array([{counts}]))"
-    with_classes = form == protocol.LISTS_AND_CLASSES and class_count != 2
-    extra = f", classes={labels}" if with_classes else ""
-    return f"calc_score([{', '.join(map(_list_text, groups))}]{extra})"
+@dataclass(frozen=True)
+class Signature:
+    """How the student's function is called."""
+
+    name: str
+    form: bytes
+    class_count: int
+    is_cpp: bool
+    takes_labels: bool
+
+    @classmethod
+    def of(cls, runner: Runner, form: bytes, class_count: int) -> "Signature":
+        name = runner.function.names(runner.is_cpp)[-1 if form == protocol.COUNTS else 0]
+        if not runner.isolated and runner.name.isidentifier():
+            name = runner.name
+        return cls(name, form, class_count, runner.is_cpp, runner.function.takes_labels)
+
+    @property
+    def styles(self) -> list[str]:
+        """Which wordings of a hint suit it, the closest first."""
+        counts = self.form == protocol.COUNTS
+        suits = {"impurity": self.takes_labels, "cpp": self.is_cpp, "counts": counts}
+        return [style for style in suits if suits[style]]
+
+    def example(self, cases: Sequence[Groups], relation: str = "", should_be: str = "") -> str:
+        """One call, or two with a relation such as `>` that should hold between them."""
+        if self.is_cpp:
+            return self._in_cpp(cases, relation, "1" if relation else should_be)
+        if self.form == protocol.COUNTS:
+            batches = [[counts_of(case, self.class_count)] for case in cases]
+            return self.counts_example(batches, relation, should_be)
+        classes = f", classes={class_labels(self.class_count)}"
+        extra = classes if self.form == protocol.LISTS_AND_CLASSES else ""
+        calls = [f"{self.name}({labels_text(case, self.takes_labels)}{extra})" for case in cases]
+        return _in_python(calls, relation, should_be)
+
+    def counts_example(self, batches: list[list[Table]], relation: str, should_be: str = "") -> str:
+        """A relation is between the first splits of two batches."""
+        first = "[0]" if relation else ""
+        calls = [f"{self.name}(numpy.array({batch})){first}" for batch in batches]
+        return f"import numpy\n{_in_python(calls, relation, should_be)}"
+
+    def _in_cpp(self, cases: Sequence[Groups], relation: str, should_be: str) -> str:
+        """The arguments are variables, since the parameter may be a reference."""
+        kind = "vector<int>" if self.takes_labels else "vector<vector<int>>"
+        values = [str(case[0] if self.takes_labels else case) for case in cases]
+        variables = dict(zip("ab", values, strict=False))
+        declared = ", ".join(f"{name} = {value}" for name, value in variables.items())
+        calls = f" {relation} ".join(f"{self.name}({name})" for name in variables)
+        printed = f"cout << ({calls});" if relation else f"cout << {calls};"
+        remark = f"  // should be {should_be}" if should_be else ""
+        return f"{kind} {declared.replace('[', '{').replace(']', '}')};\n{printed}{remark}"
+
+
+def counts_of(groups: Groups, class_count: int) -> Table:
+    return [list(map(group.count, class_labels(class_count))) for group in groups]
+
+
+def labels_text(groups: Groups, takes_labels: bool = False) -> str:
+    """A split, or its one list if it stands for an impurity's argument.
+
+    >>> labels_text([[1] * 20 + [-1], [1, -1]])
+    '[[1] * 20 + [-1], [1, -1]]'
+    """
+    lists = ", ".join(map(_list_text, groups))
+    return lists if takes_labels else f"[{lists}]"
 
 
 def _list_text(group: list[int]) -> str:
@@ -25,3 +87,8 @@ def _list_text(group: list[int]) -> str:
     if len(group) <= _LONG_RUN * max(1, len(runs)):
         return repr(group)
     return " + ".join(f"[{label}] * {size}" if size > 1 else f"[{label}]" for label, size in runs)
+
+
+def _in_python(calls: Sequence[str], relation: str, should_be: str) -> str:
+    should_be = "True" if relation else should_be
+    return f" {relation} ".join(calls) + (f"  # should be {should_be}" if should_be else "")

@@ -10,15 +10,13 @@ from itertools import permutations
 from math import inf
 from typing import NamedTuple
 
-from judge.diagnosis.examples import call_text
+from judge.diagnosis.examples import Signature
+from judge.diagnosis.mistakes import name_mistakes
 from judge.runner import protocol
 from judge.runner.runners import Runner
 from judge.runner.session import Session
 from judge.splits import Groups, class_labels
 from judge.verdicts import Failure, Verdict
-
-EVERY_CLASS = "Count every label that occurs, with collections.Counter or, in C++, a map."
-EVERY_GROUP = "Loop over all the groups, however many, and skip any that is empty."
 
 _ROUNDING_SHARE = 0.01
 _SPREADS = 10
@@ -26,7 +24,7 @@ _LARGER = 30
 _MAX_GROUPS_TRIED = 12
 
 
-class _Habits(NamedTuple):
+class _WithTwo(NamedTuple):
     """What a submission does with two."""
 
     gap: float
@@ -39,22 +37,19 @@ def check_many_classes(runner: Runner, class_count: int, most_groups: int) -> No
     """Raise a `WA` failure if the submission cannot score such splits. Uses its own session."""
     tried = min(most_groups, _MAX_GROUPS_TRIED)
     with runner.start() as session:
-        form = session.form
+        signature = Signature.of(runner, session.form, class_count)
         if class_count > 2 and (case := _mishandled_classes(session, class_count)):
-            failure = _unfit(f"{class_count} classes, labelled 0 to {class_count - 1}", "classes")
-            failure.fault.hint = EVERY_CLASS
+            things, facts = "classes", f"{class_count} classes, labelled 0 to {class_count - 1}"
         elif most_groups > 2 and (case := _mishandled_groups(session, class_count, tried)):
-            failure = _unfit(f"splits into as many as {most_groups} groups", "groups")
-            failure.fault.hint = EVERY_GROUP
+            things, facts = "groups", f"splits into as many as {most_groups} groups"
         else:
             return
-    failure.fault.example = call_text(case, form, class_count, runner.is_cpp)
-    raise failure
-
-
-def _unfit(facts: str, things: str) -> Failure:
     message = f"the dataset has {facts}, and the submission is written for two {things}"
-    return Failure(Verdict.WA, message)
+    failure = Failure(Verdict.WA, message)
+    failure.fault.example = signature.example([case])
+    mistake = "two_classes_only" if things == "classes" else "two_groups_only"
+    name_mistakes(failure.fault, [mistake], signature.styles)
+    raise failure
 
 
 def _strong(a: int, b: int) -> Groups:
@@ -74,7 +69,7 @@ def _mishandled_classes(session: Session, class_count: int) -> Groups | None:
             for pair in ((a, b), (b, a))
             for turn in (0, -1, 3)
         ]
-        if two := _habits(session, alike, _weak(a, b), count):
+        if two := _with_two(session, alike, _weak(a, b), count):
             if session.form == protocol.LISTS_AND_CLASSES:  # It may weigh them as it likes.
                 two = two._replace(slack=inf)
             if case := _unlike_on_pairs(session, class_count, two):
@@ -86,7 +81,7 @@ def _mishandled_classes(session: Session, class_count: int) -> Groups | None:
     return None
 
 
-def _unlike_on_pairs(session: Session, class_count: int, two: _Habits) -> Groups | None:
+def _unlike_on_pairs(session: Session, class_count: int, two: _WithTwo) -> Groups | None:
     pairs = [(a, b) for a in range(class_count) for b in {(a + 1) % class_count, 0} - {a}]
     cases = [_strong(*pair) for pair in pairs]
     scores = _scores(session, cases + [_weak(*pair) for pair in pairs], class_count)
@@ -106,7 +101,7 @@ def _failure_by_labels(session: Session, class_count: int, cases: list[Groups]) 
     return next(failing, None) if session.alive else None
 
 
-def _unlike_on_mixtures(session: Session, class_count: int, two: _Habits) -> Groups | None:
+def _unlike_on_mixtures(session: Session, class_count: int, two: _WithTwo) -> Groups | None:
     """Some manage any two labels, such as by setting the commonest against all the rest."""
     cases = [
         [[a] * 5 + [b] * 3 + [c], [a] + [b] * 3 + [c] * 5] for a, b, c in permutations(range(3))
@@ -126,7 +121,7 @@ def _unlike_on_mixtures(session: Session, class_count: int, two: _Habits) -> Gro
 def _mishandled_groups(session: Session, class_count: int, group_count: int) -> Groups | None:
     a, *_, b = class_labels(class_count)
     strong, weak = _strong(a, b), _weak(a, b)
-    if not (two := _habits(session, [strong, strong[::-1]] * 3, weak, class_count)):
+    if not (two := _with_two(session, [strong, strong[::-1]] * 3, weak, class_count)):
         return None
 
     others = [[a, b, b]] * (group_count - 2)
@@ -153,13 +148,13 @@ def _ties(session: Session, pair: list[Groups], class_count: int) -> bool:
     return scores is not None and scores[0] == scores[1] and scores[2] == scores[3]
 
 
-def _habits(session: Session, alike: list[Groups], weak: Groups, classes: int) -> _Habits | None:
+def _with_two(session: Session, alike: list[Groups], weak: Groups, classes: int) -> _WithTwo | None:
     """`alike` are forms of one strong split. None if it fails, or ties that with `weak`."""
     scores = _scores(session, [*alike, weak], classes)
     if scores is None or (weak_score := scores.pop()) == scores[0]:
         return None
     gap, spread = scores[0] - weak_score, max(scores) - min(scores)
-    return _Habits(gap, _ROUNDING_SHARE * abs(gap) + _SPREADS * spread)
+    return _WithTwo(gap, _ROUNDING_SHARE * abs(gap) + _SPREADS * spread)
 
 
 def _scores(session: Session, cases: Sequence[Groups], class_count: int) -> list[float] | None:
@@ -170,6 +165,6 @@ def _scores(session: Session, cases: Sequence[Groups], class_count: int) -> list
         return None
 
 
-def _odd_one(cases: Sequence[Groups], scores: Sequence[float], two: _Habits) -> Groups | None:
+def _odd_one(cases: Sequence[Groups], scores: Sequence[float], two: _WithTwo) -> Groups | None:
     scored = zip(cases, scores, strict=True)
     return next((case for case, score in scored if abs(score - scores[0]) > two.slack), None)

@@ -1,9 +1,12 @@
-"""The mistakes that the check can name. Assignments store these ids, so they never change."""
+"""Every mistake that the judge can name, and its hint. Assignments store the ids: never change one.
 
+A hint says only what `checking.naming` has verified, and then where to look.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.diagnosis import diagnose as diagnosis
-from judge.diagnosis import many_classes as fitness
+from judge.verdicts import Fault
 
 
 class Mistake(NamedTuple):
@@ -12,7 +15,11 @@ class Mistake(NamedTuple):
 
 
 MISTAKES = {
-    "reversed_sign": Mistake("reversed sign", diagnosis.REVERSED_SIGN),
+    "reversed_sign": Mistake(
+        "reversed sign",
+        "The sign looks reversed: a perfect split scores below a useless one. Larger must mean "
+        "better, so return the gain, or minus the impurity.",
+    ),
     "unweighted": Mistake(
         "unweighted groups",
         "The groups look unweighted, so one row counts as much as a hundred. Multiply each "
@@ -25,35 +32,36 @@ MISTAKES = {
     ),
     "one_group": Mistake(
         "only one group counts",
-        "Only one of the groups seems to count. Look for a `return` inside the loop, `=` where "
-        "`+=` was meant, or one group used in place of the other.",
+        "Only one of the groups counts. Look for a `return` inside the loop, `=` where `+=` was "
+        "meant, or a line that belongs inside the loop.",
     ),
     "one_class": Mistake(
         "only one class counts",
-        "The impurity seems to have a term for one class only. It needs one for each class.",
+        "The impurity has a term for one class only. It needs one for each class.",
     ),
     "node_denominator": Mistake(
         "class shares of the whole node",
-        "A class's share seems to be its count over the size of the node. Divide by the size of "
-        "its own group.",
+        "A class's share is its count over the size of the whole node. Divide by the size of its "
+        "own group.",
     ),
     "integer_division": Mistake(
-        "integer division",
-        "Fractions seem to be cut to whole numbers. Look for `//` or `int()` in Python, and in C++ "
-        "for one integer divided by another, or a fraction kept in an `int`.",
+        "integer division", "Fractions are cut to whole numbers. Look for `//` or `int()`."
     ),
     "zero_one_labels": Mistake(
-        "labels taken for 0 and 1",
-        "It would be right if the labels were 0 and 1, but they are −1 and 1.",
+        "labels taken for 0 and 1", "It is written for the labels 0 and 1, but they are −1 and 1."
+    ),
+    "expects_arrays": Mistake(
+        "lists taken for numpy arrays",
+        "The labels come as plain lists, not numpy arrays, so `labels == 1` is just False, and "
+        "there is no `.size` or `.mean()`. Begin with `labels = numpy.array(labels)`.",
     ),
     "other_criterion": Mistake(
-        "another criterion",
-        "It is a sound criterion, but not the one asked for.",
+        "another criterion", "It is a sound criterion, but not the one asked for."
     ),
     "wrong_denominator": Mistake(
         "gain ratio over the wrong denominator",
-        "The gain should be divided by the split information: the entropy of the groups' sizes, "
-        "which does not depend on the labels.",
+        "The gain is not divided by the split information. That is the entropy of the groups' "
+        "sizes, which does not depend on the labels.",
     ),
     "no_parent_term": Mistake(
         "the node's own term is missing",
@@ -62,66 +70,166 @@ MISTAKES = {
     ),
     "constant": Mistake(
         "the same score for every split",
-        "Every split gets the same score, so the tree is grown at random. If there is a formula, "
-        "look for integer division, or a `return` that is always reached first.",
+        "All the splits of a node get the same score, so the tree is grown at random. If you have "
+        "written a formula, look for `//`, or a `return` that is always reached first.",
     ),
     "coarse_scores": Mistake(
         "scores rounded or capped",
-        "Nothing is the wrong way round, but different splits tie. Look for rounding to fewer "
-        "than four places, or a cap or a floor on the score.",
+        "The scores are too coarse. Look for rounding to fewer than four places, or for a cap or "
+        "a floor on the score.",
     ),
-    "zero_for_empty": Mistake("0 for an empty group", diagnosis.ZERO_FOR_EMPTY),
-    "one_sided_wins": Mistake("a split with an empty group wins", diagnosis.ONE_SIDED),
+    "zero_for_empty": Mistake(
+        "0 for an empty group",
+        "It returns 0 for a split with an empty group, whatever the rest of the split is like. "
+        "Skip the empty group and score the rest as usual.",
+    ),
+    "one_sided_wins": Mistake(
+        "a split with an empty group wins",
+        "A split that leaves all rows in one group separates nothing, so it must not score above "
+        "the others.",
+    ),
     "pure_groups": Mistake(
         "wrong on pure groups",
-        "It is right unless a group holds one class only. Such a group's impurity is 0, and the "
-        "other groups still count.",
+        "It goes wrong where a group has no rows of some class. That class adds 0 to the group's "
+        "impurity, and the other classes and groups still count.",
     ),
     "tiny_groups": Mistake(
         "wrong on tiny groups",
-        "It is right unless a group has very few rows. Those need no special case.",
+        "It goes wrong where a group has very few rows. Those need no special case.",
     ),
     "equal_groups": Mistake(
         "wrong on groups of equal size",
-        "It is right unless two groups have the same size. Look for sizes or groups used as keys, "
-        "in a set, or with `index`.",
+        "It goes wrong where two groups have the same size. Look for sizes or groups used as "
+        "keys, in a set, or with `index`.",
     ),
     "even_groups": Mistake(
         "wrong on evenly mixed groups",
-        "It is right unless two classes have the same count in a group. Look for counts used as "
-        "keys or in a set, and for a comparison that leaves out the tie.",
+        "It goes wrong where two classes have the same count. Look for counts used as keys or in "
+        "a set, and for a comparison that leaves out the tie.",
     ),
     "lopsided_groups": Mistake(
         "wrong on very uneven splits",
-        "It is right unless one group is far smaller than another. That needs no special case.",
+        "It goes wrong where one group is far smaller than another. That needs no special case.",
     ),
     "large_groups": Mistake(
         "wrong on large groups",
-        "It is right on small nodes only. Look for a cut-off, a sample, or a number type that "
-        "overflows.",
+        "It goes wrong only where there are many rows. Look for a cut-off, a sample, or a number "
+        "type that overflows.",
     ),
     "two_classes_only": Mistake(
-        "written for two classes", f"It is written for two classes. {fitness.EVERY_CLASS}"
+        "written for two classes",
+        "It is written for two classes. Count every label that occurs, with collections.Counter.",
     ),
     "two_groups_only": Mistake(
-        "written for two groups", f"It is written for two groups. {fitness.EVERY_GROUP}"
+        "written for two groups",
+        "It is written for two groups. Loop over all the groups, however many, and skip any that "
+        "is empty.",
     ),
     "label_order": Mistake(
         "depends on the order of the labels",
-        "The score changes when a group's labels come in another order. They are not sorted, and "
-        "only their counts should matter.",
+        "The result changes when the labels come in another order. They are not sorted, and only "
+        "their counts should matter.",
     ),
     "earlier_calls": Mistake(
         "depends on earlier calls, or on chance",
-        "The same call gives different scores at different times, so a first try may look right. "
-        "Look for random numbers, and for what is kept between calls: a global, a cache, or a "
-        "list as a default argument.",
+        "The same call has different results at different times, so a first try may look right. "
+        "Look for random numbers, and for what is kept from one call to the next: a global, a "
+        "cache, or a list as a default argument.",
+    ),
+    "other_splits": Mistake(
+        "depends on the other splits in the call",
+        "A score must depend on its own split alone. One call holds the splits of many nodes, so "
+        "take no sum, mean or maximum across axis 0, and take a node's totals from the split's "
+        "own counts, as counts.sum(axis=1) does.",
     ),
     "scaled_values": Mistake(
         "values in other units",
-        "The ranking is right, and every value is off by the same factor. Look at the base of the "
-        "logarithm, which should be 2, and for a constant too many or too few.",
+        "Every value is off by the same factor. Look for a constant too many or too few, and for "
+        "a logarithm that is not to base 2.",
     ),
-    "empty_group_error": Mistake("fails on an empty group", diagnosis.EMPTY_GROUP),
-    "log_of_zero": Mistake("takes the logarithm of 0", diagnosis.ABSENT_CLASS),
+    "empty_group_error": Mistake(
+        "fails on an empty group",
+        "The empty group is the cause. Each attribute's last threshold leaves the second group "
+        "empty, and it is scored like any other: skip an empty group, since its weight is 0. If "
+        "you divide by the split information, return 0 where that is 0.",
+    ),
+    "log_of_zero": Mistake(
+        "takes the logarithm of 0",
+        "It fails where some class has no rows: that class's share is 0, which has no logarithm. "
+        "Count 0 × log 0 as 0.",
+    ),
 }
+
+# Where the hints above, which are for a Python function of a split's lists, would mislead.
+_REWORDED = {
+    "counts": {
+        "one_group": "Only one of the groups counts. Sum over all of them, which is axis 1.",
+        "node_denominator": "A class's share is its count over the size of the whole node. Divide "
+        "by the size of its own group, counts.sum(axis=2, keepdims=True).",
+        "integer_division": "Fractions are cut to whole numbers. Look for `//`, and for results "
+        "stored in an array of integers, such as numpy.zeros_like(counts).",
+        "constant": "All the splits of a node get the same score. If you have written a formula, "
+        "look for `//`, and check each axis: 0 is splits, 1 is groups and 2 is classes.",
+        "zero_for_empty": "It returns 0 for a split with an empty group, whatever the rest of the "
+        "split is like. An empty group has the weight 0: score the rest as usual.",
+        "equal_groups": "It goes wrong where two groups have the same size.",
+        "two_classes_only": "It is written for two classes. Sum over all of them, which is axis 2.",
+        "two_groups_only": "It is written for two groups. Sum over all of them, which is axis 1, "
+        "and let an empty one add 0.",
+        "empty_group_error": "The empty group is the cause: all its counts are 0, and 0 / 0 is "
+        "NaN. Divide by numpy.maximum(sizes, 1). If you divide by the split information, use "
+        "numpy.where to give 0 where that is 0.",
+        "log_of_zero": "It fails where a count is 0: that share has no logarithm, and 0 × log 0 "
+        "is NaN. Take numpy.log2(numpy.where(shares > 0, shares, 1)) instead.",
+    },
+    "cpp": {
+        "integer_division": "Fractions are cut to whole numbers. Look for one integer divided by "
+        "another, or a fraction kept in an `int`.",
+        "constant": "Every input of the same labels gets the same result. If you have written a "
+        "formula, look for one integer divided by another, or a `return` that is always reached.",
+        "equal_groups": "It goes wrong where two groups have the same size. Look for sizes used as "
+        "keys of a `map` or kept in a `set`.",
+        "two_classes_only": "It is written for two classes. Count every label that occurs, in a "
+        "`map<int, int>`.",
+        "earlier_calls": "The same call has different results at different times, so a first try "
+        "may look right. Look for `rand()`, for a global or `static` variable that is not reset, "
+        "and for a variable that is never initialised.",
+    },
+    "impurity": {
+        "reversed_sign": "It is the wrong way round: the more mixed the labels, the larger the "
+        "impurity must be. Look for a missing minus.",
+        "constant": "Every list gets the same value. If you have written a formula, look for a "
+        "division of whole numbers, or a `return` that is always reached first.",
+        "pure_groups": "It goes wrong where some class has no rows. Such a class adds 0, so labels "
+        "that are all the same have the impurity 0.",
+        "tiny_groups": "It goes wrong on very short lists. Those need no special case.",
+    },
+}
+
+_ADVICE_BY_ERROR = {
+    "must have no negative elements": "numpy.bincount cannot count the label −1. "
+    "Use numpy.unique(labels, return_counts=True), or labels.count(1).",
+    "EOFError: EOF when reading": "There is no input to read: the labels come as the argument.",
+    "ModuleNotFoundError": "A submission can import installed packages. To import helpers of your "
+    "own, keep them in a folder with it, and judge the folder.",
+}
+
+
+def name_mistakes(fault: Fault, mistakes: Sequence[str], styles: Sequence[str]) -> None:
+    """The first is the fault's mistake. Each adds its hint, in the words of the first of `styles`
+    that has its own."""
+    hints = []
+    for mistake in mistakes:
+        reworded = [_REWORDED[style][mistake] for style in styles if mistake in _REWORDED[style]]
+        hints.append(reworded[0] if reworded else MISTAKES[mistake].hint)
+    fault.mistake = mistakes[0] if mistakes else None
+    fault.hint = f"{fault.hint} {' Also: '.join(hints)}".strip()
+
+
+def advise(fault: Fault, function_name: str) -> None:
+    """Give a hint where the error's own words say what is wrong."""
+    advice = _ADVICE_BY_ERROR | {
+        f" {function_name}() missing": "The function gets one argument, which holds all the labels."
+    }
+    fitting = (hint for words, hint in advice.items() if words in fault.message)
+    fault.hint = fault.hint or next(fitting, "")

@@ -17,9 +17,13 @@ VERDICT_NAMES = {
 }
 
 
+def verdict_text(verdict: Verdict) -> str:
+    return f"{verdict} ({VERDICT_NAMES[verdict]})"
+
+
 def fault_text(fault: Fault) -> str:
     """Not yet safe for a terminal: pass it through `plain`."""
-    parts = [f"{fault.verdict} ({VERDICT_NAMES[fault.verdict]}): {fault.message}"]
+    parts = [f"{verdict_text(fault.verdict)}: {fault.message}"]
     if fault.traceback:
         parts.append(fault.traceback)
     if fault.example:

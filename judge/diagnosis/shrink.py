@@ -1,62 +1,94 @@
-"""Finding a small input on which a submission fails in the same way as it did in the run."""
+"""Finding a small input on which a submission fails in the same way as it did before."""
 
 import time
+from contextlib import closing
 
 from judge.runner.runners import Runner
 from judge.runner.session import Session
 from judge.splits import Groups, Splits, class_labels, groups_at
-from judge.verdicts import Failure, Verdict
+from judge.verdicts import Failure, Fault, Verdict
 
 BUDGET_SECONDS = 2.0
 PATIENCE_SECONDS = 0.4
 
 
-class Reproducer:
+def small_input(runner: Runner, failure: Failure, class_count: int) -> Groups | None:
+    """None if no single call, made first in a new session, fails in that way."""
+    with closing(_Shrinker(runner, failure, class_count)) as shrinker:
+        return shrinker.small_input()
+
+
+def same_failure(one: Fault, other: Fault) -> bool:
+    """The same kind of error on the same line, whatever numbers its message quotes."""
+    return _gist(one) == _gist(other)
+
+
+def _gist(fault: Fault) -> tuple[str, ...]:
+    if fault.verdict in (Verdict.TLE, Verdict.MLE):
+        return (fault.verdict,)
+    if fault.verdict == Verdict.BAD_SCORE:  # "the score is tuple", whatever is in the tuple.
+        return fault.verdict, *fault.message.split()[:4]
+    return fault.verdict, fault.message.partition(":")[0], fault.traceback
+
+
+class _Shrinker:
     """Tries inputs on a submission, starting it again whenever one kills it."""
 
     def __init__(self, runner: Runner, failure: Failure, class_count: int) -> None:
         self._runner, self._failure, self._class_count = runner, failure, class_count
         self._session: Session | None = None
+        self._failed_afresh: Groups | None = None
         self._deadline = time.monotonic() + BUDGET_SECONDS
 
-    def smallest_input(self, splits: Splits) -> Groups | None:
-        index = self._failure.index
+    def small_input(self) -> Groups | None:
+        splits, index = self._failure.splits, self._failure.index
+        assert splits is not None
         found = None if index is None else groups_at(splits, index)
-        if found is None or len(found) == 2:
-            low, *_, high = class_labels(self._class_count)
-            # Those with an empty group come last, so that one is blamed only where it is to blame.
-            tiny = [[[high], [low]], [[high, low], [high, low]], [[high, low], []]]
-            if groups := next(filter(self.fails_on, tiny), None):
-                return groups
-        if found is None and (index := self._find_index(splits)) is not None:
-            found = groups_at(splits, index)
-        return self._shrink(found) if found and self.fails_on(found) else None
-
-    def fails_on(self, groups: Groups, afresh: bool = False) -> bool:
-        try:
-            self._live_session(afresh).score_groups([groups], self._class_count)
-        except Failure as failure:
-            return _gist(failure) == _gist(self._failure)
-        return False
+        tiny = self._tiny_inputs() if found is None or len(found) <= 2 else []
+        if not (groups := next(filter(self._fails_on, tiny), None)):
+            found = found or self._find_by_running(splits)
+            groups = self._shrink(found) if found and self._fails_on(found) else None
+        if groups is None or groups == self._failed_afresh:
+            return groups
+        self.close()
+        return groups if self._fails_on(groups) else None
 
     def close(self) -> None:
         if self._session:
             self._session.close()
+        self._session = None
 
-    def _live_session(self, afresh: bool) -> Session:
-        if afresh or not self._session or not self._session.alive:
-            self.close()
-            self._session = self._runner.start(PATIENCE_SECONDS)
+    def _tiny_inputs(self) -> list[Groups]:
+        """An empty group comes last, so that one is shown only where it is to blame."""
+        low, *_, high = class_labels(self._class_count)
+        if self._runner.function.takes_labels:
+            return [[[high, low]], [[high]], [[low]]]
+        return [[[high], [low]], [[high, low], [high, low]], [[high, low], []]]
+
+    def _fails_on(self, groups: Groups) -> bool:
+        afresh = not (self._session and self._session.alive)
+        session = self._restart() if afresh or not self._session else self._session
+        try:
+            session.score_groups([groups], self._class_count)
+        except Failure as failure:
+            fails = same_failure(failure.fault, self._failure.fault)
+            self._failed_afresh = groups if fails and afresh else self._failed_afresh
+            return fails
+        return False
+
+    def _restart(self) -> Session:
+        self.close()
+        self._session = self._runner.start(PATIENCE_SECONDS)
         return self._session
 
-    def _find_index(self, splits: Splits) -> int | None:
-        """Run the node again. Scores now come one by one, so a crash shows where it was."""
-        session = self._live_session(afresh=True)
+    def _find_by_running(self, splits: Splits) -> Groups | None:
+        """Scores now come one by one, so a crash shows where it was."""
+        session = self._restart()
         try:
             if not session.reads_counts:
                 session.score(splits)
         except Failure:
-            return min(session.calls, len(splits) - 1)
+            return groups_at(splits, min(session.calls, len(splits) - 1))
         return None
 
     def _shrink(self, groups: Groups) -> Groups:
@@ -68,23 +100,13 @@ class Reproducer:
             for place in range(len(groups)):
                 for start in reversed(range(0, len(groups[place]), step)):
                     rest = groups[place][:start] + groups[place][start + step :]
-                    if self._keeps_failing(
-                        smaller := [*groups[:place], rest, *groups[place + 1 :]]
-                    ):
+                    smaller = [*groups[:place], rest, *groups[place + 1 :]]
+                    if self._keeps_failing(smaller):
                         groups = smaller
             step //= 2
         return groups
 
     def _keeps_failing(self, groups: Groups) -> bool:
-        could_occur = len(set().union(*groups)) > 1  # A pure node is never split.
-        return could_occur and time.monotonic() < self._deadline and self.fails_on(groups)
-
-
-def _gist(failure: Failure) -> tuple[str, ...]:
-    if failure.fault.verdict in (Verdict.TLE, Verdict.MLE):
-        return (failure.fault.verdict,)
-    if (
-        failure.fault.verdict == Verdict.BAD_SCORE
-    ):  # "the score is tuple", whatever is in the tuple.
-        return failure.fault.verdict, *failure.fault.message.split()[:4]
-    return failure.fault.verdict, failure.fault.message.partition(":")[0], failure.fault.traceback
+        fewest_classes = 1 if self._runner.function.takes_labels else 2  # No pure node is split.
+        could_occur = len(set().union(*groups)) >= fewest_classes
+        return could_occur and time.monotonic() < self._deadline and self._fails_on(groups)

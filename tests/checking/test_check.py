@@ -11,6 +11,7 @@ from judge import InputError, evaluate
 from judge.checking.check import check
 from judge.checking.criteria import SPLIT_CRITERIA as CRITERIA
 from judge.checking.probes import probes_for
+from judge.checking.report import check_text
 from tests.support import SUBMISSIONS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -125,7 +126,7 @@ def test_a_one_sided_score_passes_just_where_a_tree_can_grow(one_sided):
 
 def test_a_second_mistake_with_an_empty_group_has_its_hint_too():
     result = check(lambda groups: -sum(map(entropy, groups)) if all(groups) else 0, "info_gain")
-    assert result.mistake == "unweighted"
+    assert (result.mistake, result.only_mistake) == ("unweighted", False)
     assert "returns 0 for a split with an empty group" in result.hint
 
 
@@ -143,7 +144,7 @@ def test_scores_that_creep_fail(step):
         (lambda groups: gain(groups) / log2(10), "WA", "scaled_values"),
         (lambda groups: gain(groups) - entropy(groups[0] + groups[1]), "WA", "no_parent_term"),
         (lambda groups: exp(gain(groups)), "WA", None),
-        (lambda groups: inf if gain(groups) == 1 else gain(groups), "WA", None),
+        (lambda groups: inf if gain(groups) == 1 else gain(groups), "WA", "even_groups"),
         (lambda groups: 1.7e308 * (2 * gain(groups) - 1), "WA", None),
     ],
 )
@@ -187,11 +188,11 @@ def test_a_reference_may_have_infinite_scores():
 @pytest.mark.parametrize(
     ("reference", "words"),
     [
-        (lambda groups: 1 / len(groups[1]), r"fails on calc_score\(\[\[1, -1\], \[\]\]\)"),
+        (lambda groups: 1 / len(groups[1]), r"fails on \[\[1, -1\], \[\]\]"),
         (lambda groups: 0, "one score"),
         (lambda groups: -gain(groups), "cannot grow a tree"),
         (SUBMISSIONS / "absent.py", "cannot read"),
-        ("entropy", "nor one of the criteria: info_gain"),
+        ("info_gian", "did you mean 'info_gain'"),
     ],
 )
 def test_a_bad_reference_is_no_fault_of_the_submission(reference, words):
@@ -224,3 +225,22 @@ def test_a_result_can_cross_to_another_process():
         None,
         "reversed_sign",
     )
+
+
+def test_a_result_prints_as_the_command_does_and_renders_in_a_notebook():
+    result = check(lambda groups: -gain(groups), "info_gain")
+    assert not result
+    assert repr(result) == str(result) == check_text(result)
+    page = result._repr_html_()
+    for words in ("WA (wrong answer)", "<code>[[1, 1], [-1]]</code>", "-0.9183", "looks reversed"):
+        assert words in page
+
+
+def test_a_students_text_stays_text_in_a_notebook():
+    def hostile(groups):
+        raise ValueError("<script>\x1b[2J")
+
+    result = check(hostile)
+    assert "&lt;script&gt;" in result._repr_html_()
+    assert "<script>" not in result._repr_html_()
+    assert "\x1b" not in str(result)

@@ -5,7 +5,7 @@ import pytest
 
 from judge import evaluate
 from judge.checking.check import check
-from judge.diagnosis.mistakes import MISTAKES
+from tests.checking.homework import pasted
 from tests.corpus.samples import RIGHT, WRONG
 
 
@@ -32,12 +32,12 @@ def test_a_wrong_answer_earns_its_verdict_and_mistake(sample):
     result = check(sample.file(), sample.criterion)
     assert (result.verdict, result.mistake) == (sample.verdict, sample.mistake), result
     assert result.matches != sample.criterion
-    if sample.mistake not in (None, "other_criterion"):
-        assert MISTAKES[sample.mistake].hint in result.hint
+    assert bool(result.hint) == bool(sample.mistake)
+    assert result.only_mistake == (bool(sample.mistake) and "no credit" not in sample.note)
 
     if sample.is_python and result.counterexample and sample.mistake != "earlier_calls":
         function = sample.function()
-        assert not eval(result.example, {function.__name__: function, "numpy": np})
+        assert not pasted(result.example, function)
         better, worse = result.counterexample
         assert sorted(np.concatenate(better.groups)) == sorted(np.concatenate(worse.groups))
         assert better.expected >= worse.expected

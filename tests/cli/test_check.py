@@ -83,8 +83,8 @@ def test_prints_stay_text_and_stay_out_of_the_result(tmp_path):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (["--as", "entropy"], "entropy is not a file, nor one of the criteria: info_gain"),
-        (["--as", WRONG / "divides_by_empty.py"], "divides_by_empty.py fails on calc_score("),
+        (["--as", "infogain"], "no criterion or file 'infogain'; did you mean 'info_gain'?"),
+        (["--as", WRONG / "divides_by_empty.py"], "divides_by_empty.py fails on [[1, -1], []]"),
         (["--classes", 1], "--classes must be from 2 to 32"),
         (["--groups", 33], "--groups must be from 2 to 32"),
     ],
@@ -93,3 +93,14 @@ def test_bad_usage(options, words):
     run = judge("check", SUBMISSIONS / "gini.py", *options)
     assert (run.returncode, run.stdout) == (2, "")
     assert words in run.stderr
+
+
+def test_each_function_of_a_file_can_be_checked(tmp_path):
+    (path := tmp_path / "a.py").write_text(
+        (RIGHT / "counter.py").read_text().replace("calc_score", "f")
+    )
+    assert judge("check", path, "--function", "f", "--as", "info_gain").returncode == 0
+    for options in (["--as", "entropy"], ["--function", "entropy"]):
+        assert "it gives the values of entropy," in judge("check", path, *options).stdout
+    wrong = judge("check", path, "--function", "entropy", "--as", "gini_impurity")
+    assert "entropy([1, -1])  # should be 0.5" in wrong.stdout

@@ -2,7 +2,8 @@
 
 Each begins with a comment: the criterion that it is meant to be; for a wrong one, the verdict and
 the mistake that it must earn; then a colon and a note. The notes' words "two classes only" and
-"two groups only" say where a right one stops being right.
+"two groups only" say where a right one stops being right. A wrong one whose note says "no credit"
+has a second mistake, or nothing shows that it has none.
 """
 
 import re

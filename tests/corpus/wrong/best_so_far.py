@@ -1,4 +1,4 @@
-# misclassification, WA, earlier_calls: it returns the best score yet, which soon stops changing.
+# misclassification, WA, earlier_calls: no credit; it returns the best score yet.
 best = 0
 
 

@@ -1,4 +1,4 @@
-# gini, WA, earlier_calls: remembers scores by the groups' sizes alone.
+# gini, WA, earlier_calls: no credit; remembers scores by the groups' sizes alone.
 memo = {}
 
 

@@ -1,4 +1,4 @@
-# gini, WA, earlier_calls: the list of terms is never emptied.
+# gini, WA, earlier_calls: no credit; the list of terms is never emptied.
 def calc_score(label_groups, terms=[]):  # noqa: B006
     n = sum(len(g) for g in label_groups)
     for g in label_groups:

@@ -1,3 +1,3 @@
-# info_gain, WA, constant: does nothing.
+# info_gain, WA, constant: no credit; does nothing.
 def calc_score(label_groups):
     return 0

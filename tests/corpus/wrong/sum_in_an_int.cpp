@@ -1,4 +1,4 @@
-// info_gain, WA, integer_division: the sum is kept in an int.
+// info_gain, WA, integer_division: no credit; the sum is kept in an int.
 double calcScore(const vector<vector<int> >& label_group) {
     int bits = 0;
     for (const auto& group : label_group)

@@ -1,0 +1,34 @@
+"""Why a run failed. The submission is checked, so that a run and a check name the same cause."""
+
+from judge.checking.check import MAX_CLASSES
+from judge.checking.examination import fill_in, reproduce
+from judge.checking.report import Check
+from judge.diagnosis.examples import Signature
+from judge.diagnosis.mistakes import advise
+from judge.diagnosis.shrink import same_failure
+from judge.runner.runners import Runner
+from judge.verdicts import Failure, Verdict
+
+_MOST_GROUPS = 3
+"""Code that fails on many groups fails on three."""
+
+
+def explain_failed_run(
+    runner: Runner, failure: Failure, class_count: int, most_groups: int, form: bytes | None
+) -> None:
+    """Fill in the fault's example, mistake and hint. `form` is None if it did not load."""
+    fault = failure.fault
+    if form is None or fault.verdict == Verdict.CE:
+        advise(fault, runner.name)
+        return
+    stalls = fault.verdict == Verdict.NO_SPLIT
+    worth_checking = stalls or reproduce(runner, failure, Signature.of(runner, form, class_count))
+    if not worth_checking or class_count > MAX_CLASSES:
+        return
+
+    check = Check(runner.name, classes=class_count, groups=max(2, min(most_groups, _MOST_GROUPS)))
+    failures = fill_in(check, runner, None)
+    met_too = not failures if stalls else any(same_failure(each, fault) for each in failures)
+    if met_too and check.mistake:
+        fault.mistake, fault.hint = check.mistake, check.hint
+        fault.example = fault.example or check.example

@@ -1,0 +1,255 @@
+"""The mistakes that a submission's scores give away, with no need to run it again."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from judge.checking.answer import Answer, Repair, Repairs, beyond_repair
+from judge.checking.criteria import TOLERANCE
+from judge.checking.fit import Fit
+from judge.checking.formulas import formula_of, wrong_formulas_of
+from judge.checking.probes import SMALL_ROWS, Mask, Probes
+from judge.checking.requirement import best_factor, known_names, known_requirement
+from judge.harness.scorer import Scores
+
+CLOSE = 0.004
+"""The largest error of a fit that still shows which formula was written."""
+_FAR_CLOSER = 10
+"""How many times better than the right formula a wrong one must fit."""
+_EXACT = 0.0005
+"""The same for the right formula, which rounding to four places may cost."""
+_CONFINED = 50
+"""How many times better the fit must get when a kind of probe is set aside, to blame that kind."""
+_MOSTLY = 8
+"""To one."""
+_COARSEST_STEP = 0.1
+
+
+def another_criterion_or_sign(answer: Answer) -> Repairs:
+    for mistakes, held in _as_each_criterion(answer):
+        if mistakes and held.has_shape:
+            yield Repair(mistakes, held)
+            return
+        if held.rescored(-answer.scores).has_shape or _is_purity(held):
+            for scores in _reversals(held):
+                yield Repair((*mistakes, "reversed_sign"), held.rescored(scores))
+            return
+
+
+def _as_each_criterion(answer: Answer) -> Repairs:
+    """The answer as it is, and then held to each other known criterion in turn."""
+    yield Repair((), answer)
+    asked = answer.requirement.known
+    for name in known_names(answer.probes):
+        if name != asked:
+            undivided = (asked, name) == ("gain_ratio", "info_gain")
+            mistake = "wrong_denominator" if undivided else "other_criterion"
+            yield Repair((mistake,), replace(answer, require=partial(known_requirement, name)))
+
+
+def _is_purity(answer: Answer) -> bool:
+    return answer.requirement.is_impurity and answer.rescored(1 - answer.scores).passes
+
+
+def _reversals(answer: Answer) -> Iterator[Scores]:
+    scores, known = answer.scores, answer.requirement.known
+    if _is_purity(answer):
+        yield 1 - scores
+        return
+    yield -scores
+    yield np.where(answer.probes.real, -scores, scores)  # A special case may be right as it is.
+    if known and answer.needs_values:  # The groups' term is added to the node's.
+        yield 2 * formula_of(known, answer.probes).node_term - scores
+
+
+def wrong_formula(answer: Answer, one_class: bool) -> Repairs:
+    for before, held in _as_each_criterion(answer):
+        if not (known := held.requirement.known):
+            continue
+        right, repairs = held.requirement.ranking.values, []
+        allowed = np.fmin(CLOSE, Fit(answer.probes, right, answer.scores).error / _FAR_CLOSER)
+        for mistakes, values in wrong_formulas_of(known, answer.probes):
+            if ("one_class" in mistakes) != one_class:
+                continue
+            if "integer_division" in mistakes and (before or not _cuts_fractions(answer)):
+                continue
+            if (fit := Fit(answer.probes, values, answer.scores)).error <= allowed:
+                repaired = held.rescored(fit.with_formula(right))
+                repairs.append(_upright(before + mistakes, repaired, fit))
+        if repairs:
+            yield from repairs
+            return
+
+
+def _upright(mistakes: tuple[str, ...], answer: Answer, fit: Fit) -> Repair:
+    """A reversed sign often comes on top of another mistake."""
+    if not fit.is_reversed:
+        return Repair(mistakes, answer)
+    scores = np.where(answer.probes.real, -answer.scores, np.nan)
+    return Repair((*mistakes, "reversed_sign"), answer.rescored(scores))
+
+
+def needless_ties(answer: Answer) -> Repairs:
+    """Nothing is the wrong way round, and enough is told apart to show that it is this formula."""
+    probes, scores, ranking = answer.probes, answer.scores, answer.requirement.ranking
+    better, worse = scores[ranking.pairs]
+    in_largest_node = probes.node[ranking.pairs[0]] == probes.node.max()
+    if (better < worse).any() or not (better > worse)[in_largest_node].any():
+        return
+    if np.count_nonzero(better > worse) * 3 >= len(better):
+        # The criterion breaks the ties, by too little to change anything else.
+        step = np.diff(np.unique(scores[np.isfinite(scores)])).min(initial=1)
+        finer = np.where(probes.real, scores + np.arctan(ranking.values) * step / 4, scores)
+        exact = answer.requirement.exact.values
+        if not (np.abs(scores - exact)[probes.real] > _COARSEST_STEP).any():
+            finer = np.where(probes.real & ~np.isnan(scores), exact, scores)
+        finer[~probes.real & (scores <= probes.least_in_node(scores) + 1.5 * step)] = np.nan
+        mistake = "integer_division" if _is_whole(answer) else "coarse_scores"
+        yield Repair((mistake,), answer.rescored(finer))
+
+
+def special_case(answer: Answer) -> Repairs:
+    """Its errors lie in one kind of probe. A formula that is a little off everywhere has a worst
+    kind too, so on the rest it must follow the criterion far more closely."""
+    for before, held in _as_each_criterion(answer):
+        values, probes = held.requirement.ranking.values, answer.probes
+        error = np.nan_to_num(Fit(probes, values, answer.scores).error, nan=np.inf)
+        kinds = list(kinds_of_probe(probes))
+        if not answer.scores[probes.has_empty_group].any():
+            kinds.insert(0, ("zero_for_empty", probes.has_empty_group))
+        for mistake, kind in kinds:
+            rest = held.without(kind)
+            fit = Fit(probes, values, rest.scores)
+            if fit.error <= min(_EXACT, error / _CONFINED):
+                repair = _upright((*before, mistake), rest, fit)
+                if repair.answer.has_shape and (not answer.has_shape or repair.answer.passes):
+                    yield repair
+                    return
+
+
+def kinds_of_probe(probes: Probes) -> Iterator[tuple[str, Mask]]:
+    """Kinds of probe that code treats specially, the narrower before those that include them."""
+    sizes = probes.sizes
+    smallest = sizes.min(axis=1, where=sizes > 0, initial=sizes.max())
+    yield "two_groups_only", probes.widths > 2
+    yield "tiny_groups", smallest == 1
+    even = _has_repeat(probes.counts).sum(axis=1) > 0
+    yield "even_groups", even | _has_repeat(probes.counts.sum(axis=1))
+    yield "pure_groups", ((probes.counts > 0).sum(axis=2) == 1).any(axis=1)
+    yield "equal_groups", _has_repeat(sizes)
+    yield "pure_groups", probes.lacks_a_class
+    yield "tiny_groups", smallest <= 2
+    yield "lopsided_groups", smallest * 8 <= probes.rows
+    yield "large_groups", probes.rows > SMALL_ROWS
+    yield "tiny_groups", smallest <= 5
+    yield "lopsided_groups", smallest * 4 <= probes.rows
+    yield "tiny_groups", smallest <= 10
+
+
+def _has_repeat(numbers: np.ndarray) -> Mask:
+    """Whether two numbers along the last axis are equal, and not 0."""
+    ordered = np.sort(numbers, axis=-1)
+    return np.asarray(((np.diff(ordered) == 0) & (ordered[..., 1:] > 0)).any(axis=-1))
+
+
+def whole_weights(answer: Answer) -> Repairs:
+    """Weights cut to whole numbers are 0, so all real splits tie. But a one-sided split has the
+    weight 1, and so it shows the impurity."""
+    probes, scores, known = answer.probes, answer.scores, answer.requirement.known
+    if not known or known == "gain_ratio" or not (_is_constant(answer) and _cuts_fractions(answer)):
+        return
+    formula = formula_of(known, probes)
+    impurities = np.where(probes.real, np.nan, probes.least_in_node(scores) - scores)
+    factor = best_factor(impurities, formula.node_term)
+    if factor > 0 and not (np.abs(impurities / factor - formula.node_term) > TOLERANCE).any():
+        remainders = factor * (formula.node_term - formula.values)
+        repaired = np.where(probes.real, scores - remainders, scores)
+        yield Repair(("integer_division",), answer.rescored(repaired))
+
+
+def _cuts_fractions(answer: Answer) -> bool:
+    """What integer division leaves of a formula is so crude that a guess can give the same scores,
+    such as 1 for a mixed group and 0 for a pure one. So the code must bear it out."""
+    in_cpp, in_python = rb"[\w)\]]\s*/[^/*]", rb"[^:]//|\bint\(|int\d*[\"']?\)|floor|_like\("
+    return answer.mentions(in_cpp if answer.signature.is_cpp else in_python)
+
+
+def _is_constant(answer: Answer) -> bool:
+    real = np.where(answer.probes.real, answer.scores, np.nan)
+    return alike(real, answer.probes.least_in_node(answer.scores), rtol=1e-12)
+
+
+def plain_facts(answer: Answer) -> Repairs:
+    """What can be said of a formula that the judge does not know. None of it earns credit."""
+    probes, scores, ranking = answer.probes, answer.scores, answer.requirement.ranking
+    real = np.where(probes.real, scores, np.nan)
+    better, worse = scores[ranking.pairs]
+    agrees, disagrees = np.count_nonzero(better > worse), np.count_nonzero(better < worse)
+    reordered = probes.reordered[:, probes.rows[probes.reordered[0]] <= SMALL_ROWS]
+
+    if _is_constant(answer):
+        yield beyond_repair("constant", answer)
+    elif _is_whole(answer) and answer.without(probes.rows < 1000).has_shape:
+        yield beyond_repair("integer_division", answer)
+    elif disagrees > _MOSTLY * agrees and _prefers_useless_splits(probes, scores):
+        yield beyond_repair("reversed_sign", answer)
+    elif not alike(*scores[reordered]) and alike(*ranking.values[reordered]):
+        yield beyond_repair("label_order", answer)
+    elif agrees > _MOSTLY * disagrees and np.nanmax(real) <= 0 and not scores[~probes.real].any():
+        yield beyond_repair("zero_for_empty", answer)
+
+
+def _is_whole(answer: Answer) -> bool:
+    """Whether its scores are whole numbers, where a count of rows would not be a right answer."""
+    counts_rows = answer.requirement.known == "misclassification"
+    return not counts_rows and not np.nan_to_num(answer.scores[answer.probes.real] % 1).any()
+
+
+def _prefers_useless_splits(probes: Probes, scores: Scores) -> bool:
+    """Whether every split that separates the classes loses to each one that gains nothing."""
+    gain = formula_of("info_gain", probes)
+    perfect, useless = np.isclose(gain.values, gain.node_term), np.isclose(gain.values, 0)
+    better, worse = probes.pairs
+    pairs = probes.pairs[:, perfect[better] & (useless & probes.real)[worse]]
+    return bool(np.less(*scores[pairs]).any() and not np.greater_equal(*scores[pairs]).any())
+
+
+def one_sided_splits(answer: Answer) -> Repairs:
+    mistake = "one_sided_wins" if answer.scores[answer.lost[1]].any() else "zero_for_empty"
+    yield Repair((mistake,), answer.without(~answer.probes.real))
+
+
+def wrong_units(answer: Answer) -> Repairs:
+    """Its values may lack the node's term, be off by a factor, or both."""
+    answer, requirement = answer.without(~answer.probes.real), answer.requirement
+    terms: list[tuple[tuple[str, ...], Scores | int]] = [((), 0)]
+    if requirement.known and not requirement.is_impurity:
+        terms.append((("no_parent_term",), formula_of(requirement.known, answer.probes).node_term))
+    for missing, term in terms:
+        factor = best_factor(answer.scores, requirement.exact.values - term)
+        for scaled, by in [((), 1.0), (("scaled_values",), factor)]:
+            if (repaired := answer.rescored(answer.scores / by + term)).passes:
+                yield Repair(missing + scaled, repaired)
+                return
+
+
+def is_recognised(answer: Answer) -> bool:
+    """Whether it is a formula that the judge knows, right or wrong."""
+    if answer.has_shape or not answer.runs:
+        return answer.has_shape
+    finders = (
+        another_criterion_or_sign,
+        partial(wrong_formula, one_class=False),
+        needless_ties,
+        special_case,
+    )
+    return any(any(find(answer)) for find in finders)
+
+
+def alike(one: Scores, other: Scores, rtol: float = 1e-5) -> bool:
+    """Apart from rounding, and from what is set aside."""
+    largest = np.abs(one).max(where=np.isfinite(one), initial=0)
+    close = np.isclose(one, other, rtol=rtol, atol=rtol * min(1, largest))
+    return bool((close | np.isnan(one) | np.isnan(other)).all())

@@ -1,0 +1,134 @@
+"""What a criterion demands of a submission's scores. A score of NaN has been set aside."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from math import log, log10
+
+import numpy as np
+
+from judge.checking.criteria import CRITERIA, TOLERANCE
+from judge.checking.formulas import formula_of
+from judge.checking.probes import Mask, Pairs, Probes
+from judge.harness.scorer import Scores
+from judge.harness.stall import within_rounding
+
+_FLOAT_NOISE = 1e-9
+_ROUNDED_GAIN_ERROR_BITS = 5e-4
+"""How far apart equal gains can come out if shares or entropies are rounded to four places."""
+_OTHER_BASES = {"e": log(2), "10": log10(2)}
+"""One bit, with logarithms to each."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The order that a criterion's values put the splits of each node in."""
+
+    probes: Probes
+    values: Scores
+    tolerance: Scores
+    """For each probe, in the values' units."""
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Real splits that are more than the tolerance apart: the better, and the worse."""
+        margin = np.where(self.probes.real, self.tolerance / 2, np.nan)
+        low, high = self.values - margin, self.values + margin + _FLOAT_NOISE * self.tolerance.min()
+        better, worse = self.probes.pairs
+        return self.probes.pairs[:, low[better] > high[worse]]
+
+    def misranked(self, scores: Scores) -> Pairs:
+        """Pairs of real splits that are tied or the wrong way round, the smallest node first."""
+        better, worse = scores[self.pairs]
+        return self.pairs[:, better <= worse]
+
+    def lost_to_one_sided(self, scores: Scores) -> Pairs:
+        """A one-sided split must not beat a useful split, nor stall a tree where none is useful."""
+        useful, weakest = self._against_one_sided
+        real, one_sided = scores[weakest]
+        stalls = (one_sided > real) & ~within_rounding(real, one_sided)
+        pairs = np.hstack([useful[:, np.less(*scores[useful])], weakest[:, stalls]])
+        return pairs[:, self.probes.rows[pairs[0]].argsort(kind="stable")]
+
+    def differs(self, scores: Scores) -> Mask:
+        """The real splits whose scores are not the values themselves."""
+        close = np.isclose(scores, self.values, rtol=0, atol=self.tolerance)
+        return self.probes.real & ~close & ~np.isnan(scores)
+
+    @cached_property
+    def _against_one_sided(self) -> tuple[Pairs, Pairs]:
+        probes = self.probes
+        pairs = probes.pairs[:, probes.real[probes.pairs[0]] & ~probes.real[probes.pairs[1]]]
+        least = probes.least_in_node(self.values)
+        useful = self.values > least + self.tolerance
+        weakest = self.values <= least + _FLOAT_NOISE * self.tolerance
+        # Only a threshold can win for ever, and the last one puts all rows in the first group.
+        threshold = (probes.widths == 2) & (probes.sizes[:, 0] > 0)
+        return pairs[:, useful[pairs[0]]], pairs[:, weakest[pairs[0]] & threshold[pairs[1]]]
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """A known criterion, or a teacher's reference, on a set of probes."""
+
+    name: str
+    title: str
+    known: str | None
+    """The known criterion that ranks splits as this does."""
+    ranking: Ranking
+    exact: Ranking
+    """Its own values. They differ from `ranking`'s for a known criterion in other units."""
+
+    @property
+    def is_impurity(self) -> bool:
+        return self.ranking.probes.group_count == 1
+
+    def has_shape(self, scores: Scores) -> bool:
+        """Whether it is the right formula, units and one-sided splits aside.
+
+        All impurities put two classes' lists in one order, so an impurity must be proportional.
+        """
+        if not self.is_impurity:
+            return not self.ranking.misranked(scores).size
+        factor = best_factor(scores, self.ranking.values)
+        return factor > 0 and not self.ranking.differs(scores / factor).any()
+
+    def in_nearest_base(self, scores: Scores) -> "Requirement":
+        """Textbooks take entropy to base 2, e or 10. Other criteria have no such choice."""
+        options = [self]
+        for base, bit in _OTHER_BASES.items() if self.name == "entropy" else ():
+            exact = replace(self.exact, values=self.exact.values * bit)
+            options.append(replace(self, title=f"{self.title} to base {base}", exact=exact))
+        misses = [np.count_nonzero(option.exact.differs(scores)) for option in options]
+        # An answer that is wrong nearly everywhere is shown against base 2.
+        return options[np.argmin(misses)] if min(misses) < misses[0] / 2 else self
+
+
+@cache
+def known_requirement(name: str, probes: Probes) -> Requirement:
+    formula, tolerance = formula_of(name, probes), np.full(len(probes.cases), TOLERANCE)
+    if name == "gain_ratio":
+        # Dividing by a very uneven split's information magnifies any rounding of the gain.
+        magnified = _ROUNDED_GAIN_ERROR_BITS / np.where(probes.real, formula.split_information, 1)
+        tolerance = np.maximum(tolerance, magnified)
+    ranking = Ranking(probes, formula.values, tolerance)
+    return Requirement(name, CRITERIA[name].title, name, ranking, ranking)
+
+
+def known_names(probes: Probes) -> list[str]:
+    """The criteria that these probes are for: the impurities, or those that score splits."""
+    impurities = probes.group_count == 1
+    return [name for name, criterion in CRITERIA.items() if criterion.is_impurity == impurities]
+
+
+def known_match(probes: Probes, scores: Scores) -> str | None:
+    for name in known_names(probes):
+        known = known_requirement(name, probes)
+        if known.has_shape(scores) and not known.ranking.lost_to_one_sided(scores).size:
+            return name
+    return None
+
+
+def best_factor(scores: Scores, values: Scores) -> float:
+    """What to multiply the values by, to come closest to the scores."""
+    used = ~np.isnan(scores)
+    return float(scores[used] @ values[used] / (values[used] @ values[used]))

@@ -1,0 +1,83 @@
+"""Holding the counts form to its promise, that each score depends on its own split alone."""
+
+import numpy as np
+
+from judge.diagnosis.examples import Signature, Table
+from judge.diagnosis.mistakes import name_mistakes
+from judge.harness.scorer import Scores
+from judge.runner.runners import Runner
+from judge.runner.session import Session
+from judge.runner.worker.counts import count_batches
+from judge.splits import Splits, splits_of_counts
+from judge.verdicts import Failure, Verdict
+
+_SAMPLED_REQUESTS = (1, 3)
+"""In a run, these are the roots, and then several nodes side by side."""
+_ROUNDING = 1e-4
+"""Of the largest score. In single precision, the last bits can depend on a place in the array."""
+
+
+class Rescoring:
+    """Scores as the session does, but scores a sample again, alone and in other company.
+
+    A score that moves is a `WA` failure. The extra calls are not counted.
+    """
+
+    reads_counts = True
+
+    def __init__(self, runner: Runner, session: Session) -> None:
+        self._runner, self._session = runner, session
+        self._requests = 0
+
+    def score(self, splits: Splits) -> Scores:
+        scores = self._session.score(splits)
+        self._requests += 1
+        if self._requests in _SAMPLED_REQUESTS and len(scores):
+            calls = self._session.calls
+            try:
+                self._rescore(splits, scores)
+            finally:
+                self._session.calls = calls
+        return scores
+
+    def _rescore(self, splits: Splits, scores: Scores) -> None:
+        counts = next(count_batches(splits))
+        order = scores[: len(counts)].argsort()
+        picks = order[[0, len(order) // 2, -1]]  # The worst, a middling one and the best.
+        sample: list[Table] = counts[picks].tolist()
+        stranger = [[1 + group] * splits.class_count for group in range(counts.shape[1])]
+        noise = _ROUNDING * np.abs(scores).max(where=np.isfinite(scores), initial=0.01)
+
+        def differ(one: float, other: float) -> bool:
+            return abs(one - other) > noise  # Never for NaN, or for infinities of one sign.
+
+        for split, before in zip(sample, scores[picks].tolist(), strict=True):
+            company = [split, stranger, sample[-1]]
+            alone, among = self._first_score([split]), self._first_score(company)
+            if not (differ(alone, before) or differ(alone, among)):
+                continue
+            if differ(alone, again := self._first_score([split])):
+                message = f"one split scores {alone:.6g}, and then {again:.6g}"
+                raise self._failure(message, "earlier_calls", [split], [split])
+            other, shown = (among, company) if differ(alone, among) else (before, None)
+            message = f"one split scores {alone:.6g} alone, but {other:.6g} in a call with others"
+            raise self._failure(message, "other_splits", [split], shown)
+
+    def _first_score(self, tables: list[Table]) -> float:
+        counts = np.ascontiguousarray(np.transpose(tables), dtype=np.int32)
+        try:
+            return float(self._session.score(splits_of_counts(counts.data))[0])
+        except Failure:
+            if self._session.alive:
+                return np.nan  # If the failure matters, the run will meet it on a call of its own.
+            raise
+
+    def _failure(
+        self, message: str, mistake: str, first: list[Table], second: list[Table] | None
+    ) -> Failure:
+        """`first` and `second` are two calls that show it, if there are small ones."""
+        failure = Failure(Verdict.WA, message)
+        signature = Signature.of(self._runner, self._session.form, class_count=len(first[0][0]))
+        name_mistakes(failure.fault, [mistake], signature.styles)
+        failure.fault.example = signature.counts_example([first, second], "==") if second else ""
+        return failure

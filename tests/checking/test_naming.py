@@ -1,0 +1,215 @@
+"""A named mistake is really there, and earns credit only if it is the only one."""
+
+import random
+from itertools import combinations
+from math import e, log, log2
+
+import numpy as np
+import pytest
+
+from judge import evaluate
+from judge.checking.check import check
+from judge.checking.criteria import CRITERIA
+from judge.diagnosis.mistakes import MISTAKES
+from tests.checking.homework import answer, mistakes_for, pasted
+
+STYLES = [{}, {"base": e, "with_parent": False}, {"epsilon": 1e-9, "if_one_sided": -5}]
+SINGLES = [(name, mistake) for name in CRITERIA for mistake in mistakes_for(name)]
+# None of these hides another.
+APART = [
+    "reversed_sign",
+    "unweighted",
+    "node_denominator",
+    "coarse_scores",
+    "empty_group_error",
+    "log_of_zero",
+    "zero_one_labels",
+    "large_groups",
+]
+DOUBLES = [
+    (name, pair)
+    for name in ("info_gain", "gain_ratio", "gini")
+    for pair in combinations([each for each in APART if each in mistakes_for(name)], 2)
+]
+
+gain = answer("info_gain")
+
+
+def named(result):
+    return result.mistake, result.only_mistake
+
+
+def hinted(result):
+    return {name for name, mistake in MISTAKES.items() if mistake.hint in result.hint}
+
+
+@pytest.mark.parametrize(("criterion", "mistake"), random.Random(1).sample(SINGLES, 40))
+def test_one_mistake_is_named_and_earns_credit(criterion, mistake):
+    style = random.Random(criterion + mistake).choice(STYLES)
+    result = check(answer(criterion, [mistake], **style), criterion)
+    assert named(result) == (mistake.partition(":")[0], True)
+
+
+@pytest.mark.parametrize(("criterion", "mistakes"), random.Random(1).sample(DOUBLES, 15))
+def test_two_mistakes_earn_nothing_and_no_third_is_named(criterion, mistakes):
+    result = check(answer(criterion, mistakes), criterion)
+    assert result.verdict not in ("OK", "IE")
+    assert not result.only_mistake
+    assert hinted(result) <= set(mistakes)
+
+
+@pytest.mark.parametrize(
+    "mistakes",
+    [
+        {"reversed_sign", "unweighted"},
+        {"log_of_zero", "empty_group_error", "unweighted"},
+        {"zero_one_labels", "reversed_sign"},
+        {"expects_arrays", "log_of_zero"},
+    ],
+    ids=str,
+)
+def test_each_of_several_mistakes_has_its_hint(mistakes):
+    result = check(answer("info_gain", mistakes), "info_gain")
+    assert (hinted(result), result.only_mistake) == (mistakes, False)
+
+
+@pytest.mark.parametrize(
+    ("nonsense", "true_of_it"),
+    [
+        (lambda g: 0, {"constant"}),
+        (lambda g: len(g[0] + g[1]), {"constant"}),
+        (lambda g: g[0][0], {"empty_group_error", "label_order"}),
+        (lambda g: log2(g[0].count(1)), {"log_of_zero"}),
+        (lambda g: 1 / len(g[1]), {"empty_group_error"}),
+        (lambda g: random.random(), {"earlier_calls"}),
+        (lambda g: min(map(len, g)), set()),
+        (lambda g: sum(g[0]), set()),
+        (lambda g: all(len(set(group)) == 1 for group in g), set()),
+        (lambda g: int(gain(g)), set()),
+    ],
+)
+def test_nonsense_earns_nothing(nonsense, true_of_it):
+    result = check(nonsense, "info_gain")
+    assert (hinted(result), result.only_mistake) == (true_of_it, False)
+
+
+@pytest.mark.parametrize("power", [1.8, 2.6, 3.4])
+def test_a_formula_that_is_slightly_off_everywhere_has_no_hint(power):
+    def tsallis(counts):
+        shares = counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
+        return (counts.sum(axis=2) * (shares**power).sum(axis=2)).sum(axis=1)
+
+    result = check(tsallis, "gini")
+    assert (result.verdict, result.hint) == ("WA", "")
+
+
+def test_a_faulty_line_for_minus_one_is_not_put_down_to_the_labels():
+    def cubes_the_negatives(groups):
+        return sum(g.count(1) ** 2 / len(g) + g.count(-1) ** 3 / len(g) ** 2 for g in groups if g)
+
+    assert check(cubes_the_negatives, "gini").mistake is None
+
+
+def test_a_total_that_is_never_reset():
+    def keeps_adding(groups):
+        totals.append(totals[-1] + scorer(groups))
+        return totals[-1]
+
+    for mistakes, credit in ([], True), (["unweighted"], False):
+        totals, scorer = [0], answer("gini", mistakes)
+        assert named(check(keeps_adding, "gini")) == ("earlier_calls", credit)
+
+
+@pytest.mark.parametrize(
+    ("mistakes", "style", "expected"),
+    [
+        (["unweighted:mean"], {}, ("unweighted", True)),
+        (["unweighted"], {"base": e}, ("unweighted", False)),
+        (["reversed_sign"], {}, ("reversed_sign", True)),
+        (["reversed_sign"], {"with_parent": False}, ("reversed_sign", False)),
+        (["coarse_scores"], {}, ("coarse_scores", True)),
+        (["coarse_scores"], {"base": e}, ("coarse_scores", False)),
+        (["empty_group_error"], {"base": e}, ("empty_group_error", False)),
+        ([], {"base": e}, ("scaled_values", True)),
+        ([], {"with_parent": False}, ("no_parent_term", True)),
+        ([], {"base": e, "with_parent": False}, ("no_parent_term", False)),
+    ],
+)
+def test_where_values_are_asked_for_other_units_are_a_mistake_too(mistakes, style, expected):
+    assert (
+        named(check(answer("info_gain", mistakes, **style), "info_gain", values=True)) == expected
+    )
+
+
+def test_another_criterion_earns_credit_only_if_it_is_a_right_one():
+    assert named(check(answer("gini"), "info_gain")) == ("other_criterion", True)
+    assert named(check(answer("gini", ["reversed_sign"]), "info_gain")) == (
+        "other_criterion",
+        False,
+    )
+
+
+def test_two_classes_and_two_groups_earn_credit_only_if_right_with_two():
+    for mistakes, credit in ([], True), (["unweighted"], False):
+        scorer = answer("info_gain", [*mistakes, "zero_one_labels"])
+        assert named(check(scorer, "info_gain", classes=3)) == ("two_classes_only", credit)
+
+        def first_two(groups, mistakes=mistakes):
+            left, right = groups
+            return answer("gini", mistakes)([left, right])
+
+        assert named(check(first_two, "gini", groups=3)) == ("two_groups_only", credit)
+
+
+def mean_as_share(groups):
+    shares = [(len(g), np.mean(g)) for g in groups if g and np.mean(g) not in (0, 1)]
+    return sum(size * (p * log(p) + (1 - p) * log(1 - p)) for size, p in shares)
+
+
+def with_bincount(groups):
+    return sum((np.bincount(g, minlength=1) ** 2).sum() / len(g) for g in groups)
+
+
+def with_masks(groups):
+    return sum(len(y[y == c]) ** 2 / len(y) for y in groups for c in np.unique(y))
+
+
+def naive_counts(counts):
+    shares = counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
+    with np.errstate(all="ignore"):
+        return (counts * np.log2(shares)).sum(axis=(1, 2))
+
+
+@pytest.mark.parametrize(
+    ("function", "mistake"),
+    [
+        (mean_as_share, "zero_one_labels"),
+        (with_bincount, "zero_one_labels"),
+        (with_masks, "expects_arrays"),
+        (naive_counts, "log_of_zero"),
+        (answer("gini", ["empty_group_error"]), "empty_group_error"),
+        (answer("info_gain", ["log_of_zero", "empty_group_error"]), "log_of_zero"),
+        (answer("gini", ["reversed_sign"]), "reversed_sign"),
+        (answer("info_gain", ["unweighted:mean"]), "unweighted"),
+        (answer("gini", ["zero_for_empty"]), "zero_for_empty"),
+    ],
+)
+def test_a_run_and_a_check_name_the_same_cause(function, mistake):
+    ran, checked = evaluate(function, "haberman"), check(function)
+    assert ran.mistake == checked.mistake == mistake
+    assert ran.hint == checked.hint
+
+
+def test_a_criterion_of_ones_own_gets_the_hints_that_need_no_formula():
+    def root(groups):
+        return -sum((g.count(1) * g.count(-1)) ** 0.5 for g in groups)
+
+    assert evaluate(lambda g: root(g) + 0 / len(g[1]), "haberman").mistake == "empty_group_error"
+    assert evaluate(lambda g: root(g) if all(g) else 0, "haberman").mistake == "zero_for_empty"
+    assert evaluate(lambda g: -root(g), "haberman").mistake == "reversed_sign"
+
+
+def test_hints_for_the_counts_form_speak_of_arrays():
+    result = check(naive_counts)
+    assert "numpy.where" in result.hint
+    assert np.isnan(pasted(result.example, naive_counts)).all()
