@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from judge.harness.contest import Scores
+    from judge.harness.scorer import Scores
 
 TOLERANCE = 0.001
 """Two splits that the criterion scores this close, in its own units, may tie or swap.

@@ -57,16 +57,17 @@ def fill_in(result: Check, runner: Runner, criterion: str | Runner | None) -> li
 def _score(
     result: Check, runner: Runner, probes: Probes
 ) -> tuple[bytes | None, Scores, Failure | None]:
-    form, session = None, runner.start()
+    form = session = None
     try:
-        with session:
+        with runner.start() as session:
             form, result.reads_counts = session.form, session.reads_counts
             return form, plain_calls(probes).score(runner, session), None
     except Failure as failure:
         return form, np.full(len(probes.cases), np.nan), failure
     finally:
-        result.output, result.confinement = session.output, session.confinement
-        result.calls, result.cpu_seconds = session.calls, session.spent.cpu_seconds
+        if session:
+            result.output, result.confinement = session.output, session.confinement
+            result.calls, result.cpu_seconds = session.calls, session.spent.cpu_seconds
 
 
 def _judge_failure(result: Check, answer: Answer, failure: Failure, asked: bool) -> None:

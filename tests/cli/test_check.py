@@ -104,3 +104,8 @@ def test_each_function_of_a_file_can_be_checked(tmp_path):
         assert "it gives the values of entropy," in judge("check", path, *options).stdout
     wrong = judge("check", path, "--function", "entropy", "--as", "gini_impurity")
     assert "entropy([1, -1])  # should be 0.5" in wrong.stdout
+
+
+def test_what_cannot_even_start_is_the_submissions_fault(tmp_path):
+    (path := tmp_path / "a.ipynb").write_text('{"cells": [')
+    assert judge_json("check", path)["verdict"] == "CE"
