@@ -1,7 +1,8 @@
 """One run: the harness on one side, a submission's sessions on the other."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 
@@ -85,6 +86,8 @@ class Run:
                 self._form = first.form
                 self._check_many_classes(first)
                 self._looked_ahead = look_ahead and first.reads_counts
+                if self._looked_ahead:
+                    stack.enter_context(_collector_paused())
                 threads = self._cores if self._looked_ahead else 1
                 sessions += [stack.enter_context(self._start()) for _ in range(threads - 1)]
 
@@ -146,3 +149,15 @@ class Run:
                 f"at {plural(rescues, 'node')}, a split with an empty group won by no "
                 "more than rounding, and the best real split was taken instead"
             )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Trees hold no cycles, and searching large ones for some would take two fifths of a run."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

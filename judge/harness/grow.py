@@ -1,8 +1,7 @@
 """Growing one decision tree: split the rows in the best way, then do the same in each group."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from judge.harness.node import Node
 from judge.harness.plan import Plan
@@ -13,56 +12,63 @@ from judge.harness.ties import break_ties, vote
 from judge.harness.tree import Tree, TreeNode
 
 Call = Iterator["Call"]
-"""A function that writes `yield f(x)` where it would call itself. See `_run`."""
+"""A recursive function, which writes `yield f(x)` where it would call itself. See `_run`."""
 
 
-def grow(root: Node, plan: Plan, rand: Rand, stalls: Stalls) -> Tree:
-    """Depth first and first child first, which is the order in which the original draws."""
-    tree: Tree = []
+@dataclass
+class Builder:
+    plan: Plan
+    rand: Rand
+    stalls: Stalls
+    tree: Tree = field(default_factory=list)
 
-    def add_subtree(node: Node, depth: int) -> Call:
-        size = sum(node.counts)
-        pure = size in node.counts
-        too_small = size < plan.min_samples_split
-        too_deep = depth == plan.max_depth
-        if pure or too_small or too_deep:
-            return add_leaf(node)
+    def build(self, root: Node) -> Tree:
+        _run(self.grow(root, depth=0))
+        return self.tree
+
+    def grow(self, node: Node, depth: int) -> Call:
+        """Add a subtree: depth first and first child first, as the original draws."""
+        counts, plan = node.counts, self.plan
+        size = sum(counts)
+        if size in counts:  # Pure: one class has all the rows.
+            return self.tree.append(TreeNode(counts, counts.index(size)))
+
+        too_small, too_deep = size < plan.min_samples_split, depth == plan.max_depth
+        if too_small or too_deep:
+            return self.add_majority_leaf(counts)
 
         best = node.best_splits()
         if best is None:  # The rows agree on every attribute.
-            return add_leaf(node)
+            return self.add_majority_leaf(counts)
 
-        split = break_ties(stalls.review(best), rand)
+        split = break_ties(self.stalls.review(best), self.rand)
         children = node.children(split)
         if not split.makes_progress:
-            stalls.count_one_sided()
+            self.stalls.count_one_sided()
         elif plan.prune == "chi2" and not is_significant([c.counts for c in children if c]):
-            return add_leaf(node)
+            return self.add_majority_leaf(counts)
 
         places: list[int] = []
         threshold = None if split.discrete else split.threshold
-        tree.append(TreeNode(node.counts, -1, split.attribute, threshold, places))
+        self.tree.append(TreeNode(counts, -1, split.attribute, threshold, places))
         empty_leaves: dict[int, int] = {}
         for child in children:
             if child:
-                places.append(len(tree))
-                yield add_subtree(child, depth + split.makes_progress)
+                places.append(len(self.tree))
+                yield self.grow(child, depth + split.makes_progress)
             else:
-                places.append(add_empty_leaf(node, empty_leaves))
+                places.append(self.add_empty_leaf(counts, empty_leaves))
 
-    def add_leaf(node: Node) -> None:
-        tree.append(TreeNode(node.counts, vote(node.counts, rand)))
+    def add_majority_leaf(self, counts: list[int]) -> None:
+        self.tree.append(TreeNode(counts, vote(counts, self.rand)))
 
-    def add_empty_leaf(parent: Node, places: dict[int, int]) -> int:
-        """An empty group votes with its parent's rows. Those that agree share one leaf."""
-        label = vote(parent.counts, rand)
+    def add_empty_leaf(self, parent_counts: list[int], places: dict[int, int]) -> int:
+        """An empty group votes with its parent's rows. Those that agree share one place."""
+        label = vote(parent_counts, self.rand)
         if label not in places:
-            places[label] = len(tree)
-            tree.append(TreeNode([0] * len(parent.counts), label))
+            places[label] = len(self.tree)
+            self.tree.append(TreeNode([0] * len(parent_counts), label))
         return places[label]
-
-    _run(add_subtree(root, depth=0))
-    return tree
 
 
 def _run(call: Call) -> None:

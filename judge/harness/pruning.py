@@ -100,6 +100,6 @@ def _cut(tree: Tree, stops: set[int], rand: Rand) -> Tree:
     return [
         TreeNode(tree[old].counts, vote(tree[old].counts, rand))
         if tree[old].children and old in stops
-        else replace(tree[old], children=[new_places[child] for child in tree[old].children])
+        else replace(tree[old], children=[new_places[child] for child in tree[old].children] or ())
         for old in new_places
     ]

@@ -1,14 +1,18 @@
 """A finished decision tree."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from judge.data.dataset import Dataset
 from judge.harness.folds import Rows
-from judge.harness.thresholds import goes_second
+from judge.harness.thresholds import Values, goes_second
+
+_ROWS_AT_ONCE = 10_000  # So that their cells stay in the CPU's cache.
 
 
 @dataclass(slots=True)
@@ -20,7 +24,7 @@ class TreeNode:
     attribute: int = -1
     threshold: float | None = None
     """Rows below it go to the first child. None for a leaf or a discrete attribute."""
-    children: list[int] = field(default_factory=list)
+    children: Sequence[int] = ()
     """Places in the tree, one for each group. Empty groups may share one."""
 
 
@@ -40,26 +44,44 @@ class Predictor:
     """A tree as arrays, down which many rows go at once."""
 
     def __init__(self, tree: Tree) -> None:
-        self.labels = np.array([node.label for node in tree])
-        self._attributes = np.array([node.attribute for node in tree])
-        self._thresholds = np.array([node.threshold for node in tree], dtype=float)
-        self._children = np.array([child for node in tree for child in node.children], dtype=int)
-        self._first_children = np.cumsum([0] + [len(node.children) for node in tree])
+        self.labels = np.fromiter([node.label for node in tree], np.intp, len(tree))
+        self._is_leaf = self.labels >= 0
+        places = np.flatnonzero(~self._is_leaf)
+        splits = [tree[place] for place in places.tolist()]
+        self._attributes = np.zeros(len(tree), dtype=np.intp)
+        self._attributes[places] = [node.attribute for node in splits]
+        self._thresholds = np.zeros(len(tree))
+        self._thresholds[places] = [nan if n.threshold is None else n.threshold for n in splits]
+        self._has_discrete = bool(np.isnan(self._thresholds).any())
 
-    def leaves(self, cells: NDArray[np.float64]) -> Rows:
+        children = [node.children for node in splits]
+        self._children = np.fromiter(chain.from_iterable(children), np.intp)
+        widths = np.zeros(len(tree), dtype=np.intp)
+        widths[places] = list(map(len, children))
+        self._first_children = widths.cumsum() - widths
+
+    def leaves(self, cells: Values) -> Rows:
         """The place of the leaf where each row ends. `cells` is like a dataset's.
 
         A row whose discrete cell is NaN or −1, a value unseen in training, ends at that split.
         """
-        places = np.zeros(len(cells), dtype=np.intp)
-        rows = np.arange(len(cells))
-        while len(rows := rows[self._attributes[places[rows]] >= 0]):
-            at = places[rows]
-            values, thresholds = cells[rows, self._attributes[at]], self._thresholds[at]
-            groups = np.where(np.isnan(thresholds), values, goes_second(values, thresholds))
-            rows, at, groups = rows[known := groups >= 0], at[known], groups[known].astype(int)
-            places[rows] = self._children[self._first_children[at] + groups]
-        return places
+        blocks = np.array_split(cells, 1 + len(cells) // _ROWS_AT_ONCE)
+        return np.concatenate([self._descend(np.ascontiguousarray(block)) for block in blocks])
+
+    def _descend(self, cells: Values) -> Rows:
+        ends = np.zeros(len(cells), dtype=np.intp)
+        rows, places = np.arange(len(cells)), ends.copy()
+        while len(going := (~self._is_leaf.take(places)).nonzero()[0]):
+            rows, places = rows.take(going), places.take(going)
+            values = cells.take(rows * cells.shape[1] + self._attributes.take(places))
+            thresholds = self._thresholds.take(places)
+            groups = goes_second(values, thresholds)
+            if self._has_discrete:
+                groups = np.where(np.isnan(thresholds), values, groups)
+                seen = groups >= 0
+                rows, places, groups = rows[seen], places[seen], groups[seen].astype(np.intp)
+            ends[rows] = places = self._children.take(self._first_children.take(places) + groups)
+        return ends
 
 
 def leaves_reached(tree: Tree, dataset: Dataset, rows: Rows) -> Rows:

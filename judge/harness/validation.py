@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from judge.data.dataset import Dataset
 from judge.harness.folds import Fold, Rows, make_folds
-from judge.harness.grow import grow
+from judge.harness.grow import Builder
 from judge.harness.plan import Plan
 from judge.harness.pruning import prune_after, prune_before, set_aside
 from judge.harness.rand import Rand
@@ -53,7 +53,7 @@ def grow_trees(dataset: Dataset, plan: Plan, search: Search) -> Iterator[Grown]:
     growing, pruning = zip(*[set_aside(dataset, fold.train, plan) for fold in folds], strict=True)
     for fold, root, rows in zip(folds, search.roots(dataset, growing, plan), pruning, strict=True):
         stalls = Stalls(dataset.cells.size)
-        tree = grow(root, plan, rand, stalls)
+        tree = Builder(plan, rand, stalls).build(root)
         if plan.prune == "pre":
             tree = prune_before(tree, dataset, rows, rand)
         elif plan.prune == "post":

@@ -86,7 +86,7 @@ class LookAhead:
 class Level:
     """Some nodes, their best splits, and the children under those, all in flat arrays."""
 
-    below: Level
+    below: Level | None = None
 
     def __init__(self, search: LookAhead, nodes: Nodes) -> None:
         self.search, self.nodes = search, nodes
@@ -192,7 +192,6 @@ class Level:
         self.child_numbers = numbers.data
         """Each child's number in the level below, if it is impure; −1 if it is empty."""
         if not len(kept := impure.nonzero()[0]):
-            self.below = self
             return None
 
         bits = len(table.labels).bit_length()

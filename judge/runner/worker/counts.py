@@ -13,59 +13,62 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    Counts = NDArray[np.int64]
+    Counts = NDArray[np.integer]
 
 # Small enough for a scorer's temporary arrays to stay in the CPU's cache.
 MAX_SPLITS_PER_CALL = 1 << 13
 _MAX_COUNTS_PER_CALL = 1 << 16
-_MAX_RUNNING_COUNTS = 1 << 20
+_LABELS_AT_ONCE = 1 << 16
 
 
-def count_batches(splits: Splits) -> Iterator[Counts]:
+def count_batches(splits: Splits) -> Iterator[NDArray[np.int64]]:
     """Yield arrays of shape (splits, groups, classes), which together hold every split in order.
 
     In memory the splits are innermost, which makes sums over groups or classes far quicker.
     """
     import numpy as np  # Only a submission that asks for counts pays for this.
 
+    for counts in _counts(splits):
+        class_count, group_count, split_count = counts.shape
+        step = max(1, min(MAX_SPLITS_PER_CALL, _MAX_COUNTS_PER_CALL // (group_count * class_count)))
+        for start in range(0, split_count, step):
+            yield counts[:, :, start : start + step].astype(np.int64, order="C").T
+
+
+def _counts(splits: Splits) -> Iterator[Counts]:
+    """By class, group and split, for a few attributes at a time."""
+    import numpy as np
+
+    group_sizes, class_count = np.asarray(splits.group_sizes), splits.class_count
     if not splits.node_sizes:
-        known = np.asarray(splits.group_sizes).reshape(splits.class_count, -1, len(splits))
-        step = _splits_per_call(known.shape[1], splits.class_count)
-        for start in range(0, len(splits), step):
-            yield known[:, :, start : start + step].astype(np.int64).T
+        yield group_sizes.reshape(class_count, splits.group_counts[0], len(splits))
         return
 
-    sizes, cuts = np.asarray(splits.node_sizes), np.asarray(splits.cuts)
+    cuts = np.asarray(splits.cuts)
     labels = np.asarray(splits.sorted_labels).reshape(len(splits.group_counts), -1)
     split_counts = np.asarray(splits.split_counts).reshape(len(labels), -1)
-    group_sizes = np.asarray(splits.group_sizes)
-
-    for first, last, group_count in _slabs(splits):
-        taken = split_counts[first:last].ravel()
-        segment_sizes = sizes[None].repeat(last - first, axis=0).ravel()
-        ends = segment_sizes.cumsum()
-        split_count, slot_count = taken.sum(), len(taken) * group_count
-        slab_cuts, cuts = cuts[:split_count], cuts[split_count:]
-
-        # Where each group of each split starts, and where the last one ends.
-        edges = np.empty(((group_count or 2) + 1, len(slab_cuts)), dtype=np.intp)
-        edges[0] = (ends - segment_sizes).repeat(taken)
+    node_ends = np.cumsum(splits.node_sizes)
+    for first, last, group_count in _alike_attributes(splits):
+        own_labels, offered = labels[first:last].ravel(), split_counts[first:last].ravel()
+        split_count, slot_count = offered.sum(), len(offered) * group_count
+        own_cuts, cuts = cuts[:split_count], cuts[split_count:]
+        sizes, group_sizes = group_sizes[:slot_count], group_sizes[slot_count:]
         if group_count:
-            slab_groups, group_sizes = group_sizes[:slot_count], group_sizes[slot_count:]
-            edges[1:] = slab_groups.cumsum().reshape(-1, group_count)[taken > 0].T
+            slots = np.arange(slot_count).repeat(sizes) * class_count + own_labels
+            counts = np.bincount(slots, minlength=slot_count * class_count)
+            yield counts.reshape(-1, group_count, class_count)[offered > 0].T
         else:
-            np.subtract(slab_cuts, first * labels.shape[1], out=edges[1])
-            edges[2] = ends.repeat(taken)
-        yield from _between(edges, labels[first:last].ravel(), splits.class_count)
+            edges = np.zeros(len(offered) + 1, dtype=np.int32)
+            edges[1:] = (
+                np.arange(0, len(own_labels), labels.shape[1])[:, None] + node_ends
+            ).ravel()
+            own_cuts = own_cuts - first * labels.shape[1]
+            yield _either_side(own_labels, class_count, edges, offered.astype(np.intp), own_cuts)
 
 
-def _splits_per_call(group_count: int, class_count: int) -> int:
-    return max(1, min(MAX_SPLITS_PER_CALL, _MAX_COUNTS_PER_CALL // (group_count * class_count)))
-
-
-def _slabs(splits: Splits) -> Iterator[tuple[int, int, int]]:
+def _alike_attributes(splits: Splits) -> Iterator[tuple[int, int, int]]:
     """Runs of attributes with the same number of groups, of bounded size."""
-    most = max(1, _MAX_RUNNING_COUNTS // (len(splits.labels) * splits.class_count))
+    most = max(1, _LABELS_AT_ONCE // len(splits.labels or b"-"))
     start = 0
     for group_count, run in groupby(splits.group_counts):
         end = start + len(list(run))
@@ -74,21 +77,21 @@ def _slabs(splits: Splits) -> Iterator[tuple[int, int, int]]:
         start = end
 
 
-def _between(edges: Counts, labels: NDArray[np.uint8], class_count: int) -> Iterator[Counts]:
+def _either_side(
+    labels: Counts, class_count: int, edges: Counts, offered: Counts, cuts: Counts
+) -> Counts:
+    """Count before and after each cut, within its segment. Class 0 is what the others leave."""
     import numpy as np
 
-    # running[c, i] is how many of the first i labels are c + 1. Class 0 is the remainder.
-    running = np.zeros((class_count - 1, len(labels) + 1), dtype=np.int32)
-    others = np.arange(1, class_count, dtype=np.uint8)[:, None]
-    np.cumsum(labels == others, axis=1, dtype=np.int32, out=running[:, 1:])
-
-    group_count = len(edges) - 1
-    step = _splits_per_call(group_count, class_count)
-    for start in range(0, edges.shape[1], step):
-        places = edges[:, start : start + step]
-        before = running.take(places, axis=1)
-        counts = np.empty((class_count, group_count, places.shape[1]), dtype=np.int64)
-        np.subtract(before[:, 1:], before[:, :-1], out=counts[1:])
-        np.subtract(places[1:], places[:-1], out=counts[0])
-        counts[0] -= counts[1:].sum(axis=0)
-        yield counts.T
+    counts = np.empty((class_count, 2, len(cuts)), dtype=np.int32)
+    running, places = np.zeros(len(labels) + 1, dtype=np.int32), cuts.astype(np.intp)
+    for label, (first, second) in enumerate(counts):
+        at_edges, at_cuts = edges, cuts
+        if label:
+            (labels == label).cumsum(dtype=np.int32, out=running[1:])
+            at_edges, at_cuts = running.take(edges), running.take(places)
+        np.subtract(at_cuts, at_edges[:-1].repeat(offered), out=first)
+        np.subtract(at_edges[1:].repeat(offered), at_cuts, out=second)
+        if label:
+            counts[0] -= counts[label]
+    return counts
