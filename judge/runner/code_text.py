@@ -19,7 +19,7 @@ def readable_files(submission: Submission) -> dict[str, str]:
     texts = texts_of(submission)
     if is_notebook(submission.files[submission.entry]):
         try:
-            texts[submission.entry] = ask_parser("readable", texts[submission.entry])
+            texts[submission.entry] = ask_parser("notebook.readable", texts[submission.entry])
         except Failure as failure:
             texts[submission.entry] = f"# No code can be shown: {failure.fault.message}.\n"
     return texts
@@ -40,7 +40,7 @@ def texts_of(submission: Submission) -> dict[str, str]:
 
 
 def ask_parser(task: str, *arguments: object) -> Any:
-    """Run a task of `worker.parsing`. Code that is too much for it earns CE."""
+    """Call a function of `worker.parsing` in a worker. Code that is too much for it earns CE."""
     job = {"kind": "parsing", "task": task, "arguments": arguments}
     with ProcessSession(job, Limits(memory_mib=PARSER_MEMORY_MIB), None) as session:
         try:
@@ -69,7 +69,7 @@ def _keys_of(batch: Sequence[Submission]) -> list[str | None]:
         for each in batch
     ]
     try:
-        return list(ask_parser("code_keys", tasks))
+        return list(ask_parser("sameness.code_keys", tasks))
     except Failure:  # One student's code must not cost the others their keys.
         return [key for each in batch for key in _keys_of([each])] if batch[1:] else [None]
 

@@ -9,6 +9,8 @@ from judge.submission.source import Submission, text_of
 from judge.support.text import listed
 from judge.verdicts import Failure, Fault
 
+_MAX_REPORT_BYTES = 2000
+
 
 class CutVersion(NamedTuple):
     job: dict[str, Any]
@@ -20,7 +22,7 @@ class CutVersion(NamedTuple):
 def cut_versions(submission: Submission) -> list[CutVersion]:
     """Give what the function may need and then, if that is less, what it surely needs."""
     names = submission.function.names()
-    versions = ask_parser("cut", texts_of(submission), submission.entry, names)
+    versions = ask_parser("cutting.cut", texts_of(submission), submission.entry, names)
     return [_version(files) for files in versions]
 
 
@@ -28,15 +30,26 @@ def cut_cpp(submission: Submission, as_written: Fault) -> Submission | None:
     """Give it without the functions that are not needed, if it has any, and with a note."""
     text, (wanted,) = text_of(submission.files[submission.entry]), submission.function.names(True)
     try:
-        text, left_out = ask_parser("cut_cpp", text, wanted)
+        text, left_out = ask_parser("cpp.cut_cpp", text, wanted)
     except Failure:
         return None
     files = {**submission.files, submission.entry: text.encode()}
-    note = cut_note(submission, as_written, listed([f"{name}()" for name in left_out]))
+    note = _left_out_note(submission, as_written, listed([f"{name}()" for name in left_out]))
     return replace(submission, files=files, notes=(note,)) if left_out else None
 
 
-def cut_note(submission: Submission, as_written: Fault, left_out: str) -> str:
+def cut_notes(
+    submission: Submission, as_written: Fault | None, version: CutVersion, load_report: bytes
+) -> tuple[str, ...]:
+    """Say what was left out of a script, and which needed statements failed all the same."""
+    failed = load_report[:_MAX_REPORT_BYTES].decode(errors="replace").splitlines()
+    if as_written is None:
+        return tuple(failed)
+    news = [note for note in failed if as_written.message not in note]
+    return _left_out_note(submission, as_written, version.left_out), *news
+
+
+def _left_out_note(submission: Submission, as_written: Fault, left_out: str) -> str:
     reason = as_written.message.partition("\n")[0][:200]
     return (
         f"{submission.entry} does not load as written ({reason}), so only what the function "

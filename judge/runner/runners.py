@@ -18,7 +18,6 @@ from judge.submission.source import CALC_SCORE, Function, Submission, is_noteboo
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Fault
 
-_MAX_REPORT_BYTES = 2000
 _DECLARES_ENCODING = re.compile(rb"(.*\n)?[ \t]*#.{0,200}coding[:=](?! *utf)", re.IGNORECASE)
 
 
@@ -134,7 +133,7 @@ class PythonRunner(ProcessRunner):
                 # One that loaded only just in time may not do so again.
                 self._is_settled = session.spent.cpu_seconds < self.limits.call_cpu_seconds / 3
                 return
-        from judge.runner.cutting import cut_note, cut_versions
+        from judge.runner.cutting import cut_notes, cut_versions
 
         try:
             versions = cut_versions(self.submission)
@@ -148,10 +147,7 @@ class PythonRunner(ProcessRunner):
             self._job |= version.job
             session, fault = self._load()
             if not fault:
-                if as_written:
-                    self.notes += (cut_note(self.submission, as_written, version.left_out),)
-                skipped = session.load_report[:_MAX_REPORT_BYTES].decode(errors="replace")
-                self.notes += tuple(skipped.splitlines())
+                self.notes += cut_notes(self.submission, as_written, version, session.load_report)
                 return
 
     def _load(self) -> tuple[ProcessSession, Fault | None]:

@@ -109,6 +109,7 @@ def test_clutter_costs_nothing(make, clutter):
         ["import absent\ndef calc_score(g, plot=False):\n    return absent.plot() if plot else 7"],
         ["import absent\nclass T:\n    N = 7\n    def plot(_):\n        absent", returning("T.N")],
         ["class T:\n    N = 7\nmodel = T()\nmodel.fit(open('absent'))", returning("model.N")],
+        ["class T:\n    N = 7\nfor _ in 'ab':\n    t = T()\n    t.fit(absent)", returning("t.N")],
         ["import random\nrandom.seed(int(input()))", returning("random.choice([7])")],
         [returning("sum([3, 4])"), "sum = 0\nfor n in range(3):\n    sum += n"],
         ["def H():\n    return 7", returning("H()"), "H = 0.94", "H = -Σ p log p"],
@@ -208,6 +209,8 @@ def test_a_notebook_can_run_a_helper():
         (["def H(:\n    pass", returning("H()")], "SyntaxError: invalid syntax (a.py, line 1)"),
         ([returning("0"), returning("1 +* 2")], "SyntaxError: invalid syntax (a.py, line 5)"),
         (['def calc_score(g):\n    """\nText\n"""\n    1 +* 2'], "invalid syntax (a.py, line 5)"),
+        (["def calc_score(g):\n    n = 1\nreturn n"], "'return' outside function"),
+        (["def calc_score(g):\n    n = 1\nn += 1\n    return n"], "unexpected indent"),
         (["Def calc_score(groups):\n    return 1"], "SyntaxError"),
     ],
 )

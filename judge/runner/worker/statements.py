@@ -22,18 +22,19 @@ class StatementRunner:
 
     def run(self, file: str, packed: str, names: dict[str, Any]) -> None:
         for line, code, sets, called in marshal.loads(bytes.fromhex(packed)):
-            before = {name: names.get(name, getattr(builtins, name, None)) for name in called}
+            before = {name: names.get(name, getattr(builtins, name, None)) for name in sets}
             try:
                 if isinstance(code, str):
                     code = compile("\n" * (line - 1) + code, file, "exec", dont_inherit=True)
                 exec(code, names)
             except BaseException as error:
-                self._skip(file, line, self.cause(error), sets, names)
+                stale = [name for name in sets if names.get(name, before[name]) is before[name]]
+                self._skip(file, line, self.cause(error), stale, names)
                 continue
             # A scratch line such as `sum = 0` must not take away a function that is in use.
-            for name, function in before.items():
-                if callable(function) and not callable(names.get(name)):
-                    names[name] = function
+            for name in called:
+                if callable(before[name]) and not callable(names.get(name)):
+                    names[name] = before[name]
 
     def loss_of(self, name: str) -> BaseException | None:
         """Give the error that left this name undefined."""
@@ -48,9 +49,9 @@ class StatementRunner:
         return error
 
     def _skip(
-        self, file: str, line: int, error: BaseException, sets: list[str], names: dict[str, Any]
+        self, file: str, line: int, error: BaseException, lost: list[str], names: dict[str, Any]
     ) -> None:
-        for name in sets:
+        for name in lost:
             names.pop(name, None)
             # A helper module that lost the name knows better why it cannot be imported.
             if not (type(error) is ImportError and name in self._lost):

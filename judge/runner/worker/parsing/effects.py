@@ -3,33 +3,30 @@
 import ast
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from types import CodeType
 
 from judge.runner.worker.parsing.statements import Statement
 
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _CONTAINER_METHODS = frozenset(dir(list) + dir(dict) + dir(set))
 _SETTINGS = frozenset({"seed", "seterr", "setrecursionlimit"})
-_DEFINED_BY_BROKEN_CODE = re.compile(r"\s*(?:@.*\s+)*(?:def|class) +(\w+)|(\w+) *=")
 
 
-@dataclass
 class Effect:
-    sets: set[str] = field(default_factory=set)
-    """Names that it binds or fills, which are of no use if it fails. `*` for a star import."""
-    replaces: set[str] = field(default_factory=set)
-    """Those of `sets` whose earlier values no longer matter."""
-    may_change: set[str] = field(default_factory=set)
-    """Names that one of its calls may change, as `model.fit(rows)` may."""
-    reads: set[str] = field(default_factory=set)
-    reads_when_called: set[str] = field(default_factory=set)
-    """What the functions that it defines read."""
-    calls: set[str] = field(default_factory=set)
-    """Those of the names above that its functions call."""
-    mentions: set[str] = field(default_factory=set)
-    """Its global names, attributes and imports, any of which a helper module may define."""
+    def __init__(self) -> None:  # Importing dataclasses would take longer than the parsing.
+        self.sets: set[str] = set()
+        """Names that it binds or fills, which are of no use if it fails. `*` for a star import."""
+        self.replaces: set[str] = set()
+        """Those of `sets` whose earlier values no longer matter."""
+        self.may_change: set[str] = set()
+        """Names that one of its calls may change, as `model.fit(rows)` may."""
+        self.reads: set[str] = set()
+        self.reads_when_called: set[str] = set()
+        """What the functions that it defines read."""
+        self.calls: set[str] = set()
+        """Those of `reads_when_called` that are called."""
+        self.mentions: set[str] = set()
+        """Its global names, attributes and imports, any of which a helper module may define."""
 
 
 def effects_of(
@@ -48,52 +45,72 @@ class _EffectReader:
         """For each function and class so far."""
         self._callers = set(wanted)
         """The wanted function, and the functions that use it."""
+        self._without_return: set[str] = set()
+        """The latest definition, if it does not end in `return`."""
 
     def effect(self, statement: Statement) -> Effect:
-        node, code = statement.node, statement.code
+        node, code, effect = statement.node, statement.code, Effect()
         if node is None or isinstance(code, str):
-            # If it has the last word on a name that is needed, its SyntaxError is the news.
-            defined = _DEFINED_BY_BROKEN_CODE.match(str(code))
-            names = {defined[1] or defined[2]} if defined else set()
-            if defined and defined[2] in self._changed_by_call:  # A formula pasted as a note.
-                return Effect()
-            return Effect(sets=names, replaces=names)
+            effect.sets = effect.replaces = self._meant_to_set(str(code))
+            return effect
 
         # Compiled code lists its global names and attributes, but not its local names.
         nodes, outer, inner = list(ast.walk(node)), set(code.co_names), set(_inner_names(code))
         loaded = set(_loaded(nodes))
-        effect = Effect(reads=loaded & outer, reads_when_called=loaded & inner)
-        effect.mentions = outer | inner
-        changes = list(self._changes_in_place(node))
-        self._libraries.update(self._imported_libraries(nodes))
         callees = [each.func for each in nodes if isinstance(each, ast.Call)]
-        called = set(map(_owner, callees))
+        effect.sets = set(_bound(nodes)) & (outer | {"*"})
+        effect.reads = loaded & (outer if isinstance(node, ast.FunctionDef) else outer | inner)
+        if any(isinstance(each, ast.FunctionDef | ast.Lambda) for each in nodes):
+            effect.reads_when_called = loaded & inner
         effect.calls = {each.id for each in callees if isinstance(each, ast.Name)} & inner
-        changed_by_calls = set().union(*(self._changed_by_call.get(name, ()) for name in called))
+        effect.mentions = outer | inner
 
-        if isinstance(node, _DEFINITIONS):
-            declared = {n for each in nodes if isinstance(each, ast.Global) for n in each.names}
-            changed = {name for name, _ in changes} & effect.reads_when_called
-            self._changed_by_call[node.name] = declared | changed | changed_by_calls
-            if called & self._callers:
-                self._callers.add(node.name)
-            if isinstance(node, ast.ClassDef):  # Its body runs at once.
-                effect.reads |= effect.reads_when_called - {node.name}
+        self._libraries.update(self._imported_libraries(nodes))
+        called = set(map(_owner, callees))
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
             effect.sets = effect.replaces = {node.name}
-            return effect
-
-        effect.reads |= effect.reads_when_called
-        if not any(isinstance(each, (*_DEFINITIONS, ast.Lambda)) for each in nodes):
-            effect.reads_when_called = set()
-        # `gini = gini(labels)` is a trial that happens to overwrite the function.
-        tried = called & self._changed_by_call.keys()
-        effect.sets = set(_bound(nodes)) & (outer | {"*"}) - tried
-        if isinstance(node, ast.Assign):
-            effect.replaces = effect.sets - self._changed_by_call.keys()
-        if not called & self._callers:  # A test of the function is no part of it.
-            effect.sets |= {name for name, is_certain in changes if is_certain}
-            effect.may_change = {name for name, _ in changes} | changed_by_calls
+            self._remember(node, nodes, called, effect.reads_when_called)
+        else:
+            self._add_changes(effect, node, called)
         return effect
+
+    def _remember(
+        self,
+        definition: ast.FunctionDef | ast.ClassDef,
+        nodes: Sequence[ast.AST],
+        called: set[str],
+        global_names: set[str],
+    ) -> None:
+        """Note what calling a function or class will do."""
+        changed = {name for name, _ in self._changes_in_place(definition)} & global_names
+        changed.update(*(each.names for each in nodes if isinstance(each, ast.Global)))
+        self._changed_by_call[definition.name] = changed | self._changed_by(called)
+        if called & self._callers:
+            self._callers.add(definition.name)
+        ends = {each.end_lineno for each in nodes if isinstance(each, ast.Return)}
+        self._without_return = set() if definition.end_lineno in ends else {definition.name}
+
+    def _add_changes(self, effect: Effect, node: ast.stmt, called: set[str]) -> None:
+        functions = self._changed_by_call.keys()
+        effect.sets -= called & functions  # `gini = gini(labels)` is a trial, not a new `gini`.
+        if isinstance(node, ast.Assign):
+            effect.replaces = effect.sets - functions
+        if not called & self._callers:  # A test of the function is no part of it.
+            changes = list(self._changes_in_place(node))
+            effect.sets |= {name for name, is_certain in changes if is_certain}
+            effect.may_change = {name for name, _ in changes} | self._changed_by(called)
+
+    def _changed_by(self, called: set[str]) -> set[str]:
+        return {name for each in called for name in self._changed_by_call.get(each, ())}
+
+    def _meant_to_set(self, text: str) -> set[str]:
+        """If broken code has the last word on a name that is needed, its error is the news."""
+        if found := re.match(r"\s*(?:@.*\s+)*(?:def|class) +(\w+)", text):
+            return {found[1]}
+        if re.search(r"^\s*return\b", text, re.MULTILINE):  # It lost its indentation.
+            return set(self._without_return)
+        # With a function's name, it is a formula that was pasted as a note.
+        return set(re.findall(r"^(\w+) *=", text)) - self._changed_by_call.keys()
 
     def _imported_libraries(self, nodes: Sequence[ast.AST]) -> Iterator[str]:
         for node in nodes:
