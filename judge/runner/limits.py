@@ -1,4 +1,4 @@
-"""What a submission may use. The defaults never fail a right answer for its style."""
+"""What a submission may use. All of it is settled before the submission runs."""
 
 from dataclasses import dataclass
 from math import log2
@@ -10,7 +10,7 @@ from judge.verdicts import Failure, Verdict
 BASE_CPU_SECONDS = 60.0
 MAX_DEFAULT_CPU_SECONDS = 3600.0
 CPU_SECONDS_PER_CELL_AND_LEVEL = 0.002
-"""Several times what a scorer written with pandas needs."""
+"""On most tables this leaves 4 to 15 ms for each call, where pandas needs about 1 ms."""
 CALL_CPU_SECONDS = 3.0
 IMPORT_CPU_SECONDS = 20.0
 CALL_IDLE_SECONDS = 8.0
@@ -37,7 +37,7 @@ class Limits:
         object.__setattr__(self, "memory_mib", int(self.memory_mib))
 
     def run_seconds(self, rows: int, attributes: int, trees: int) -> float:
-        """A run's CPU time. Each level of a tree scores at most one split for each cell.
+        """A run's CPU time. A balanced tree scores up to one split for each cell at each level.
 
         >>> Limits().run_seconds(rows=256, attributes=10, trees=10)
         470

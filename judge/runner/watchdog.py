@@ -117,6 +117,3 @@ class Watchdog:
                 return JudgeError(f"this machine was too busy to finish in {self._elapsed:.0f} s")
             return Failure(Verdict.TLE, f"the run was still going after {self._elapsed:.0f} s")
         return None
-
-
-__all__ = ["Watchdog", "out_of_time"]
