@@ -10,8 +10,7 @@ from judge.support.machine import core_count
 from judge.verdicts import Verdict
 
 if TYPE_CHECKING:
-    from judge.course.grading.classroom import Graded
-    from judge.course.grading.folder import OutputFolder
+    from judge.course.grading.folder import Graded, OutputFolder
 
 _PATH = click.Path(path_type=Path)
 
@@ -113,4 +112,5 @@ def _summary(graded: "Graded", out: "OutputFolder") -> list[str]:
         f"Feedback: {out.feedback}",
         f"Code:     {out.code}",
         f"Report:   {out.report}",
+        *(f"Ranking:  {out.standings[final]}" for final in sorted(graded.standings)),
     ]

@@ -95,7 +95,7 @@ def test_names_and_errors_stay_text(tmp_path):
     raises = f"def calc_score(groups):\n    raise ValueError({browser.INJECTION!r} + '\\x1b[2J')"
     students = {f"{name}.py": raises, "=1+1.py": RIGHT, "w" * 120 + ".py": ZERO}
     students["copier.py"] = (SUBMISSIONS / "info_gain.py").read_text()
-    out = set_up(tmp_path, students)
+    out = set_up(tmp_path, students, top='leaderboard = "Run"')
     assert "The same code as the judge's submissions/info_gain.py" in judge(*GRADE).stdout
     assert "same" not in (out / "feedback" / "copier.txt").read_text()
     assert {name, "'=1+1"} < set(points(out))
@@ -104,7 +104,7 @@ def test_names_and_errors_stay_text(tmp_path):
     for width in (360, 1200):
         page = browser.load(out / "report.html", width)
         assert not page.injected and not page.overflows
-        for shown in (name, browser.INJECTION, "1 student: runtime error: ValueError"):
+        for shown in (name, browser.INJECTION, "1 student: runtime error: ValueError", "Ranking"):
             assert shown in page.text
 
 
@@ -199,7 +199,8 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     appeal = (*command, "--gradebook", "book.csv", "--student")
     assert "Two, Student\n3 of 8 points" in judge(*appeal, "Two, Student").stdout
     assert "Four, Student handed in nothing" in judge(*appeal, "Student Four").stderr
-    assert "gradebook, pass that too" in judge(*command).stderr  # Only it has "Student Two".
+    write(out, {"overrides.csv": "student,points,reason\n14,6,By mail\n"})
+    assert "gradebook, pass that too" in judge(*command).stderr
 
     write(out, {"overrides.csv": "student,points,reason\n13,7,By mail\n"})
     assert "Do not import" in judge(*command).stdout
@@ -272,7 +273,7 @@ def test_grading_without_confinement_must_be_asked_for(tmp_path):
 def test_without_landlock_open_folders_must_be_closed_first(monkeypatch):
     with kit.open_folder() as folder:
         monkeypatch.chdir(folder)
-        peeks = f"open('{folder}/class/b.py').read()\n{RIGHT}"
+        peeks = RIGHT.replace("score = 0.0", f"score = 0 * len(open('{folder}/class/b.py').read())")
         out = set_up(folder, {"a.py": peeks, "b.py": RIGHT}, CHECK + HIDDEN)
         command = [*without_landlock, sys.executable, "-m", "judge", *GRADE]
         refused = kit.run(*command)

@@ -1,6 +1,7 @@
 """Whole homeworks: parts, several files, a roster, and what an earlier release left."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -171,3 +172,19 @@ def test_what_the_first_release_wrote_opens_whole(tmp_path, with_store):
         edit(tmp_path / "homework" / "assignment.toml", "points = 8", "points = 8\nclasses = 3")
         assert judge("new", "homework", "--update").returncode == 0
         assert "0 to K-1" in (tmp_path / "homework" / "student" / "starter.py").read_text()
+
+
+def test_standings_name_nobody_and_survive_a_regrade(tmp_path):
+    kit.assignment(tmp_path / "hw", RUN + kit.HIDDEN, 'leaderboard = ["Run", "Unseen"]')
+    write(tmp_path, {"class/1001.py": RIGHT, "class/1003.py": "def calc_score(g): 1 / 0"})
+    write(tmp_path, {"roster.csv": "id,name,group\n1001,Qa,G\n1002,Qb,G\n1003,Qc,\n"})
+    out, pages = tmp_path / "out", []
+    for more in ((), ("--fresh",)):
+        assert judge(*GRADE, "--roster", "roster.csv", *more).returncode == 0
+        pages.append([(out / f"standings{end}.html").read_text() for end in ("", "-final")])
+    assert pages[0] == pages[1]
+    told = [(out / "feedback" / f"100{n}.txt").read_text() for n in (1, 2, 3)]
+    first, partner, failed = (re.search("standings is (.*)[.]", text)[1] for text in told)
+    for page in pages[0]:
+        assert first == partner and page.count(first) == 1 and failed not in page
+        assert "majority class" in page and not re.search(r"Q[abc]|\b100[123]\b", page)

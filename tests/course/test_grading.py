@@ -19,6 +19,7 @@ from judge.course.handins import Student, open_download
 from judge.course.report.feedback import comment_text, feedback_text, full_text
 from judge.course.report.results_json import read_results, results_text
 from judge.course.report.summary import histogram
+from judge.diagnosis.result import Result
 from judge.support.errors import InputError
 from judge.verdicts import Verdict
 from tests.course.kit import CHECK, FIXTURES, HIDDEN, RIGHT, RUN, assignment, write
@@ -86,7 +87,7 @@ def test_nothing_of_a_hidden_outcome_reaches_the_student(tmp_path, opt_in):
 
 def batch_with(folder, monkeypatch, tests, answer):
     """Judge a.py and b.py twice, with `answer` in place of running a test."""
-    monkeypatch.setattr(marking, "run_test", lambda runner, spec, _: answer(runner.name, spec))
+    monkeypatch.setattr(marking, "run_test", lambda run, spec: (answer(run.name, spec), Result()))
     read = read_assignment(assignment(folder, tests))
     handins = open_download(write(folder / "class", {"a.py": RIGHT, "b.py": RIGHT})).handins
     with open_store(folder) as store:

@@ -1,7 +1,7 @@
 """Grading a class from start to finish."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from judge.course.authoring.student_part import refuse_to_hand_out
 from judge.course.gradebook.fill import Filled, Mark, open_gradebook
 from judge.course.grades import Grade, Override, Results
 from judge.course.grading.batch import Batch
-from judge.course.grading.changes import Change, find_changes
+from judge.course.grading.changes import find_changes
 from judge.course.grading.fingerprints import fingerprints
-from judge.course.grading.folder import OutputFolder
+from judge.course.grading.folder import Graded, OutputFolder
 from judge.course.grading.overrides import Overrides, override_records, read_overrides
+from judge.course.grading.ranking import Ranking
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
 from judge.course.grading.same_code import ClassCode
 from judge.course.grading.scoring import JudgedAttempt, extension_of, heading, make_grade
@@ -24,15 +25,6 @@ from judge.course.report.feedback import comment_text
 from judge.runner.confinement.status import available_confinement
 from judge.support.errors import InputError
 from judge.support.options import option
-
-
-@dataclass(frozen=True)
-class Graded:
-    results: Results
-    ran: int
-    """How many hand-ins had a test to run. The outcomes of the others were stored."""
-    changes: list[Change]
-    filled: Filled | None
 
 
 class Classroom:
@@ -84,8 +76,13 @@ class Classroom:
             require_full_marks(assignment, batch.judge_work)
             judged = batch.judge(handins, jobs, on_progress)
             # Again, since the teacher may have been at work too.
-            graded = self._grades(judged, self._checked_overrides(out, store, last))
-            grades = {grade.key: grade for _, grade in graded}
+            students, grades = self._grades(judged, self._checked_overrides(out, store, last))
+            standings = {}
+            if assignment.leaderboard:
+                entrants = [[member.key for member in handin.members] for handin in handins]
+                ranking = Ranking(assignment, entrants, out.pseudonym_secret())
+                standings = ranking.standings(grades, store, digests["judge"], jobs)
+                grades = ranking.with_pseudonyms(grades)
             code = ClassCode(assignment, store, digests["judge"])
             code.read(handins, grades, batch)
             results = Results(
@@ -99,12 +96,11 @@ class Classroom:
                 remarks=(*self.download.remarks, *self._remarks_on_time()),
             )
             changes = find_changes(last, results) if last else []
-            marks = [
-                Mark(s, g.points, comment_text(g)) for s, g in graded if g.attempt or g.override
-            ]
-            filled = self._gradebook.fill(marks) if self._gradebook else None
-            out.write(store, results, last, changes, filled, code.files_of)
-        return Graded(results, len(batch.ran), changes, filled)
+            graded = Graded(
+                results, len(batch.ran), changes, self._filled(students, grades), standings
+            )
+            out.write(store, graded, last, code.files_of)
+        return graded
 
     def find(self, name: str, last: Results | None = None) -> Student:
         """With no roster, someone who was graded here before will do."""
@@ -159,7 +155,7 @@ class Classroom:
 
     def _grades(
         self, judged: Sequence[Sequence[JudgedAttempt]], overrides: Overrides
-    ) -> list[tuple[Student, Grade]]:
+    ) -> tuple[list[Student], dict[str, Grade]]:
         given = {key: override for key, (_, override) in overrides.items()}
         graded = {
             member.key: (member, self.grade_of(member, handin, attempts, given.get(member.key)))
@@ -170,7 +166,17 @@ class Classroom:
             if student.key not in graded:
                 grade = make_grade(self.assignment, student, [], override=given.get(student.key))
                 graded[student.key] = student, grade
-        return sorted(graded.values(), key=lambda pair: (pair[0].name.casefold(), pair[0].key))
+        pairs = sorted(graded.values(), key=lambda pair: (pair[0].name.casefold(), pair[0].key))
+        return [student for student, _ in pairs], {grade.key: grade for _, grade in pairs}
+
+    def _filled(self, students: Sequence[Student], grades: dict[str, Grade]) -> Filled | None:
+        """Whoever handed in nothing gets no mark, since a file that fits nobody may be theirs."""
+        marks = (
+            Mark(student, grade.points, comment_text(grade))
+            for student, grade in zip(students, grades.values(), strict=True)
+            if grade.attempt or grade.override
+        )
+        return self._gradebook.fill(list(marks)) if self._gradebook else None
 
     def _remarks_on_time(self) -> list[str]:
         handins = self.download.handins

@@ -1,11 +1,14 @@
 """The output folder of `judge grade`."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+import secrets
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from judge.course.assignment.model import digest
+from judge.course.contest import Standings, standings_page
 from judge.course.gradebook.fill import Filled
 from judge.course.grades import Results, number
 from judge.course.grading.changes import Change
@@ -23,6 +26,17 @@ from judge.support.files import write_atomically
 _TABLES_KEY = "tables"
 
 
+@dataclass(frozen=True)
+class Graded:
+    results: Results
+    ran: int
+    """How many hand-ins had a test to run. The outcomes of the others were stored."""
+    changes: list[Change]
+    filled: Filled | None
+    standings: dict[bool, Standings]
+    """The public standings, and under True the final ones."""
+
+
 class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -30,6 +44,7 @@ class OutputFolder:
         self.results = path / "results.json"
         self.report = path / "report.html"
         self.feedback = path / "feedback"
+        self.standings = {False: path / "standings.html", True: path / "standings-final.html"}
         self.code = path / "code"
         self.overrides = path / "overrides.csv"
         self.changes = path / "changes.csv"
@@ -57,16 +72,22 @@ class OutputFolder:
         written = (store.get(_TABLES_KEY, list[Rows]) or []) + ([table(last)] if last else [])
         refuse_to_lose_edits(self.grades, written, overridden, self.overrides)
 
+    def pseudonym_secret(self) -> str:
+        """Kept, so that a regrade leaves everybody's pseudonym as it was."""
+        path = self.path / ".pseudonym-secret"
+        if not path.exists():
+            write_atomically(path, secrets.token_hex())
+        return path.read_bytes().strip().hex()
+
     def write(
         self,
         store: Store,
-        results: Results,
+        graded: Graded,
         last: Results | None,
-        changes: Sequence[Change],
-        filled: Filled | None,
         code_of: Callable[[str], dict[str, str]],
     ) -> None:
         """`results.json` goes last: until it is written, a rerun finds the same changes again."""
+        results, changes, filled = graded.results, graded.changes, graded.filled
         rows = table(results)
         # Whenever the judge is killed, grades.csv is one of the tables in the store.
         store.put({_TABLES_KEY: [rows, *(store.get(_TABLES_KEY, list[Rows]) or [])]})
@@ -75,7 +96,13 @@ class OutputFolder:
 
         self._write_feedback(results, last)
         self._write_code(results, last, code_of)
-        _update(self.report, grades_page(results, filled_notes(filled), code_of).encode())
+        ranking = graded.standings.get(True) or graded.standings.get(False)
+        _update(self.report, grades_page(results, filled_notes(filled), code_of, ranking).encode())
+        for final, path in self.standings.items():
+            if final in graded.standings:
+                _update(path, standings_page(results.title, graded.standings[final]).encode())
+            else:
+                path.unlink(missing_ok=True)
         if not self.overrides.exists():
             write_atomically(self.overrides, overrides_csv())
         if changes:

@@ -6,7 +6,7 @@ is taken to pass every test that it has yet to run, so one that cannot win is ne
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from judge.course.assignment.model import digest
 from judge.course.assignment.schema import blamed_on
 from judge.course.grades import NOT_RUN, Outcome
 from judge.course.grading.scoring import JudgedAttempt, Outcomes, best_case
-from judge.course.grading.testing import OnResult, run_test
+from judge.course.grading.testing import OnResult, near_miss, run_test
 from judge.runner.limits import Limits
 from judge.runner.runners import Runner, open_runner
 from judge.submission.source import Function, Submission
@@ -101,14 +101,18 @@ class Marking:
 
     def run(self, step: Step, on_result: OnResult = lambda _: None) -> Outcome:
         """An InputError is the assignment's fault."""
-        assert step.test.spec
-        which = step.submission.name, step.submission.function
-        if which not in self._runners:
-            opened = open_runner(step.submission, step.limits)
-            self._runners[which] = self._open.enter_context(opened)
-        with blamed_on(f"{self._assignment.path}: test {step.test.name!r}"):
-            self.known[step.key] = run_test(self._runners[which], step.test.spec, on_result)
-        return self.known[step.key]
+        test, submission = step.test, step.submission
+        assert test.spec
+        if (which := (submission.name, submission.function)) not in self._runners:
+            self._runners[which] = self._open.enter_context(open_runner(submission, step.limits))
+        with blamed_on(f"{self._assignment.path}: test {test.name!r}"):
+            outcome, result = run_test(self._runners[which], test.spec)
+            if result.fault and not test.needs:
+                why = near_miss(submission, step.limits, test.spec, result.fault)
+                outcome = replace(outcome, near_miss=why)
+        on_result(result)
+        self.known[step.key] = outcome
+        return outcome
 
     def finish(self, hidden: bool = True) -> JudgedAttempt:
         while steps := self.pending(hidden):

@@ -6,42 +6,55 @@ from statistics import fmean
 
 from judge.checking.check import Check, check
 from judge.checking.report import check_text
-from judge.comparison.compare import _seeds as seeds_from
 from judge.course.assignment import CheckSpec, RunSpec
 from judge.course.grades import Outcome
+from judge.diagnosis.near_misses import fails_to_parse, repairs
 from judge.diagnosis.report import fault_text
-from judge.evaluation.api import run_evaluation
+from judge.evaluation.api import run_evaluation, seeds_from
 from judge.evaluation.result import Evaluation
-from judge.runner.runners import Runner
-from judge.verdicts import Fault
+from judge.runner.limits import Limits
+from judge.runner.runners import Runner, open_runner
+from judge.submission.source import Submission
+from judge.verdicts import Fault, Verdict
 
 OnResult = Callable[[Check | Evaluation], None]
 
 
-def run_test(runner: Runner, spec: CheckSpec | RunSpec, on_result: OnResult) -> Outcome:
-    """`on_result` gets the whole result: of a repeated run, its failure or else its first seed."""
+def run_test(runner: Runner, spec: CheckSpec | RunSpec) -> tuple[Outcome, Check | Evaluation]:
+    """Give the whole result too. That of a repeated run is its failure, or else its first seed."""
     if isinstance(spec, CheckSpec):
         checked = check(
             runner, spec.criterion, values=spec.values, classes=spec.classes, groups=spec.groups
         )
-        on_result(checked)
         outcome = _outcome(checked, [check_text(checked)], runner)
-        return replace(outcome, only_mistake=checked.only_mistake)
+        return replace(outcome, only_mistake=checked.only_mistake), checked
 
     results = []
     for seed in seeds_from(spec.plan.seed, spec.repeats):
         result = run_evaluation(runner, spec.dataset, replace(spec.plan, seed=seed), cores=1)
         if result.fault:
-            on_result(result)
-            return _outcome(result, [result.heading, fault_text(result.fault)], runner)
+            return _outcome(result, [result.heading, fault_text(result.fault)], runner), result
         results.append(result)
-    on_result(first := results[0])
     more = [f"The precision is the mean over {spec.repeats} seeds."] if spec.repeats > 1 else []
-    return replace(
-        _outcome(first, [first.heading, *more], runner),
+    outcome = replace(
+        _outcome(results[0], [results[0].heading, *more], runner),
         precision=round(fmean(result.precision or 0 for result in results), 2),
         folds=tuple(round(fold, 6) for result in results for fold in result.folds),
     )
+    return outcome, results[0]
+
+
+def near_miss(
+    submission: Submission, limits: Limits, spec: CheckSpec | RunSpec, fault: Fault
+) -> str:
+    """Say why a failure is probably a right answer, if it is."""
+    if fails_to_parse(fault):
+        return f"It cannot be parsed, so read it yourself. {_summary(fault)}"
+    for sentence, repaired, its_limits in repairs(submission, limits, fault):
+        with open_runner(repaired, its_limits) as runner:
+            if run_test(runner, spec)[0].verdict == Verdict.OK:
+                return sentence
+    return ""
 
 
 def failed_outcome(fault: Fault) -> Outcome:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
+from judge.course.contest import Standings
 from judge.course.grades import Grade, Results, number
 from judge.course.report import summary
 from judge.course.report.feedback import full_text, shown_code
@@ -12,7 +13,10 @@ from judge.support.html import render
 
 
 def grades_page(
-    results: Results, gradebook_notes: Sequence[str], code_of: Callable[[str], dict[str, str]]
+    results: Results,
+    gradebook_notes: Sequence[str],
+    code_of: Callable[[str], dict[str, str]],
+    standings: Standings | None,
 ) -> str:
     marks = summary.marks(results)
     runs = {test.name: _precisions(results, test.name) for test in results.tests if test.is_run}
@@ -30,6 +34,7 @@ def grades_page(
         mark_bars=summary.histogram([(m, m >= results.max_points) for m in marks], 0, highest),
         precision_bars={name: _bars(pairs) for name, pairs in runs.items() if pairs},
         troubles=summary.troubles(results),
+        standings=standings,
         probably_right=summary.probably_right(results),
         by_key={grade.key: grade for grade in results.grades},
         same_keys={key for same in results.same_code for key in same.keys},
