@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 import numpy as np
 
 from judge.data.dataset import Dataset
-from judge.diagnosis.independence import check_independence
 from judge.diagnosis.result import judges_fault
 from judge.evaluation.progress import Listener, Progress
 from judge.evaluation.result import Evaluation
@@ -38,6 +37,8 @@ class Run:
         self._tree_count = 1 if one_tree else self._plan.folds or 1
         worthwhile = 1 + dataset.cells.size // CELLS_PER_CORE
         self._cores = min(cores, worthwhile, self._tree_count) if runner.isolated else 1
+        self._shape = len(dataset.classes), max(len(each.values) for each in dataset.attributes)
+        """How many classes there are, and the most groups in a discrete split."""
         self._form: bytes | None = None
         self._looked_ahead = False
         self._result = Evaluation.of(runner.name, dataset, self._plan)
@@ -72,9 +73,9 @@ class Run:
             # The fault may lie in a node that no tree reaches, or not be the first in order.
             return self._try_growing(look_ahead=False)
         except Failure as failure:
-            from judge.diagnosis.diagnose import diagnose
+            from judge.checking.failed_run import explain_failed_run
 
-            diagnose(self._runner, failure, len(self._dataset.classes), self._form)
+            explain_failed_run(self._runner, failure, *self._shape, self._form)
             raise
 
     def _try_growing(self, look_ahead: bool) -> list[Grown]:
@@ -84,19 +85,16 @@ class Run:
             with ExitStack() as stack:
                 sessions.append(first := stack.enter_context(self._start()))
                 self._form = first.form
-                self._check_many_classes(first)
+                self._check_many_classes()
+                progress = Progress(self._tree_count, self._listener, self._runner.is_cpp)
                 self._looked_ahead = look_ahead and first.reads_counts
                 if self._looked_ahead:
                     stack.enter_context(_collector_paused())
-                threads = self._cores if self._looked_ahead else 1
-                sessions += [stack.enter_context(self._start()) for _ in range(threads - 1)]
-
-                progress = Progress(self._tree_count, self._listener, self._runner.is_cpp)
-                if not first.reads_counts:
-                    first.on_scores = progress.on_scores
-                search = Search(
-                    Pool(sessions) if threads > 1 else first, self._looked_ahead, threads
-                )
+                    sessions += [stack.enter_context(self._start()) for _ in range(self._cores - 1)]
+                    search = Search(self._counts_scorer(sessions), True, threads=len(sessions))
+                else:
+                    first.on_scores = None if first.reads_counts else progress.on_scores
+                    search = Search(first)
                 trees = []
                 for grown in grow_trees(self._dataset, self._plan, search):
                     trees.append(grown)
@@ -116,11 +114,13 @@ class Run:
         )
         return session
 
-    def _check_many_classes(self, session: Session) -> None:
-        class_count = len(self._dataset.classes)
-        most_groups = max(len(attribute.values) for attribute in self._dataset.attributes)
-        if session.reads_counts and class_count > 1:
-            check_independence(session, class_count)
+    def _counts_scorer(self, sessions: Sequence[Session]) -> Pool:
+        from judge.diagnosis.rescoring import Rescoring
+
+        return Pool([Rescoring(self._runner, sessions[0]), *sessions[1:]])
+
+    def _check_many_classes(self) -> None:
+        class_count, most_groups = self._shape
         if class_count > 2 or (class_count == 2 and most_groups > 2):
             from judge.diagnosis.many_classes import check_many_classes
 

@@ -1,1 +1,0 @@
-from judge.harness.scorer import Scores as Scores
