@@ -190,7 +190,9 @@ def _lateness_flags(
     if not attempt.late or _time_of(deadline, attempt, extension):
         return ()
     if extension:
-        return ("The download says that it was late. They have an extension, so none is charged.",)
+        return ("Late by the download, but with an extension, so nothing is charged.",)
     return (
-        () if attempt.late_by else ("The download says only that it was late: one day is charged.",)
+        ()
+        if attempt.late_by
+        else ("The download does not say how late this was, so one day is charged.",)
     )

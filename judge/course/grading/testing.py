@@ -26,18 +26,18 @@ def run_test(runner: Runner, spec: CheckSpec | RunSpec) -> tuple[Outcome, Check 
         checked = check(
             runner, spec.criterion, values=spec.values, classes=spec.classes, groups=spec.groups
         )
-        outcome = _outcome(checked, [check_text(checked)], runner)
+        outcome = _outcome(checked, [check_text(checked)])
         return replace(outcome, only_mistake=checked.only_mistake), checked
 
     results = []
     for seed in seeds_from(spec.plan.seed, spec.repeats):
         result = run_evaluation(runner, spec.dataset, replace(spec.plan, seed=seed), cores=1)
         if result.fault:
-            return _outcome(result, [result.heading, fault_text(result.fault)], runner), result
+            return _outcome(result, [result.heading, fault_text(result.fault)]), result
         results.append(result)
     more = [f"The precision is the mean over {spec.repeats} seeds."] if spec.repeats > 1 else []
     outcome = replace(
-        _outcome(results[0], [results[0].heading, *more], runner),
+        _outcome(results[0], [results[0].heading, *more]),
         precision=round(fmean(result.precision or 0 for result in results), 2),
         folds=tuple(round(fold, 6) for result in results for fold in result.folds),
     )
@@ -61,17 +61,15 @@ def failed_outcome(fault: Fault) -> Outcome:
     return Outcome(fault.verdict, summary=_summary(fault), details=fault_text(fault))
 
 
-def _outcome(result: Check | Evaluation, lines: list[str], runner: Runner) -> Outcome:
-    notes = [
-        f"Note: {note}" for note in dict.fromkeys([*getattr(result, "notes", ()), *runner.notes])
-    ]
+def _outcome(result: Check | Evaluation, lines: list[str]) -> Outcome:
+    notes = [f"Note: {note}" for note in result.notes]
     return Outcome(
         result.verdict,
         mistake=result.mistake,
         summary=_summary(result.fault) if result.fault else "",
         details="\n".join(lines + notes),
         output=result.output,
-        file=runner.name,
+        file=result.submission,
     )
 
 
