@@ -34,19 +34,14 @@ _UNWRITTEN = re.compile(
 
 
 def rough_text(data: bytes) -> bytes:
-    """Give the first of a file's lines with ASCII as ASCII, even in UTF-16 or a notebook's JSON."""
+    """Give a file's code with ASCII as ASCII, even if it is UTF-16 or a notebook's JSON."""
     text = data.replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)
     if not is_notebook(text):
         return text[:MAX_TEXT_BYTES].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    cells = islice(_CELL_SOURCE.finditer(text), _MAX_CELLS)
-    text = b"\n".join(cell[1].rstrip(b"{}[], \t\r\n").removesuffix(b'"') for cell in cells)[
-        :MAX_TEXT_BYTES
-    ]
-    return (
-        _CELL_LINE_END.sub(b"\n", text.replace(b"\\r", b""))
-        .replace(b'\\"', b'"')
-        .replace(b"\\t", b"\t")
-    )
+    cells = (found[1] for found in islice(_CELL_SOURCE.finditer(text), _MAX_CELLS))
+    text = b"\n".join(cell.rstrip(b"{}[], \t\r\n").removesuffix(b'"') for cell in cells)
+    text = _CELL_LINE_END.sub(b"\n", text[:MAX_TEXT_BYTES].replace(rb"\r", b""))
+    return text.replace(rb"\"", b'"').replace(rb"\t", b"\t")
 
 
 def without_remarks(text: bytes, is_cpp: bool) -> bytes:
