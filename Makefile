@@ -2,10 +2,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench oracle demo clean
+.PHONY: run serve test lint bench oracle demo clean
 
 run: .venv/.judge
 	@$(BIN)/judge submissions/info_gain.py
+
+serve: .venv/.server
+	@test -d build/course || $(BIN)/judge new build/course/hw1 >/dev/null
+	@$(BIN)/judge serve build/course --open
 
 test: .venv/.tools
 	$(BIN)/pytest -n auto --dist loadgroup
@@ -35,6 +39,10 @@ clean:
 .venv/.judge: pyproject.toml
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --editable . >&2
+	@touch $@
+
+.venv/.server: .venv/.judge
+	@$(BIN)/pip install --quiet --editable '.[server]' >&2
 	@touch $@
 
 .venv/.tools: .venv/.judge

@@ -66,7 +66,7 @@ def _source(style: str) -> str:
 def grading(folder: Path) -> None:
     """Set STUDENTS to other sizes, such as "300 3000"."""
     need_the_original()
-    original = _seconds_per_original(folder)
+    original = seconds_per_original(folder)
     once(JUDGE, "new", folder / "assignment")
     print(f"With every core busy, the original takes {original:.2f} s a submission.\n")
     header("Students", "Judge", "Rate against the original", "Peak memory", "Unchanged rerun")
@@ -79,7 +79,7 @@ def grading(folder: Path) -> None:
         row(size, first, ratio(original * size, first), f"{peak:.0f} MiB", once(*command))
 
 
-def _seconds_per_original(folder: Path) -> float:
+def seconds_per_original(folder: Path) -> float:
     script = '"$0/build" "$0/info_gain.cpp" "$1" && "$1" < "$0/../data/heart.csv"'
     programs = [folder / f"original-{n}" for n in range(ORIGINALS_PER_CORE * core_count())]
     started = time.perf_counter()

@@ -34,7 +34,7 @@ _FIRST_RELEASE_STARTERS = (
 def write_student_part(assignment: Assignment) -> list[str]:
     """Keeps what the teacher has written there. Gives remarks on what was kept."""
     folder = assignment.folder / FOLDER
-    handout, starter = _handout(assignment, online=False), _starter(assignment)
+    handout, starter = _handout(assignment, online=False), _starter(assignment, online=False)
     files = practice_copy(assignment)
     in_use = {path for test in assignment.tests for path in test.files.values()}
     for name in _copied_before(folder) - files.keys():
@@ -61,7 +61,7 @@ def handout_for_site(assignment: Assignment) -> str:
 def starter_for_site(assignment: Assignment) -> str:
     own = assignment.files.get("starter", assignment.folder / FOLDER / "starter.py")
     is_usual = own.resolve() == (assignment.folder / FOLDER / "starter.py").resolve()
-    return (is_usual and _starter(assignment)) or decode(own.read_bytes())
+    return (is_usual and _starter(assignment, online=True)) or decode(own.read_bytes())
 
 
 def staleness_warnings(assignment: Assignment) -> list[str]:
@@ -121,14 +121,14 @@ def _handout(assignment: Assignment, online: bool) -> str:
     return before + rules + after if end else text
 
 
-def _starter(assignment: Assignment) -> str | None:
+def _starter(assignment: Assignment, online: bool) -> str | None:
     """None if the teacher has edited it."""
     from judge.course.authoring import texts
 
     path = assignment.folder / FOLDER / "starter.py"
     ours = (*_FIRST_RELEASE_STARTERS, _digest(b""), _last_written(assignment).get("starter"))
     is_ours = not path.is_file() or _digest(path.read_bytes()) in ours
-    return texts.starter_text(assignment) if is_ours else None
+    return texts.starter_text(assignment, online) if is_ours else None
 
 
 def _last_written(assignment: Assignment) -> dict[str, Any]:

@@ -66,8 +66,8 @@ def solution_text(criteria: Sequence[Criterion]) -> str:
     return (criteria[0] if criteria else CRITERIA["info_gain"]).path.read_text(encoding="utf-8")
 
 
-def starter_text(assignment: Assignment) -> str:
-    return _render("starter.py", **_contract(assignment))
+def starter_text(assignment: Assignment, online: bool = False) -> str:
+    return _render("starter.py", online=online, **_contract(assignment)).lstrip()
 
 
 def handout_text(assignment: Assignment, rules: str) -> str:
