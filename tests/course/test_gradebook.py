@@ -166,7 +166,9 @@ def test_every_grade_lands_on_its_own_row_among_namesakes(book):
     "text",
     [
         MOODLE,
-        "Worksheet\n\n" + MOODLE,
+        "Worksheet\n\n"
+        + MOODLE.replace(",-,-,", ", -, -,").replace(" - ", " – ")
+        + "Total,,,,50,400\n",
         GERMAN + MOODLE_ROWS.replace("Participant ", "Teilnehmer/in").replace("100.00", '"100,00"'),
         CHINESE + MOODLE_ROWS.replace("Participant ", "参与者"),
     ],

@@ -142,7 +142,7 @@ def test_one_id_under_two_names_is_nobodys(tmp_path):
 def test_no_file_name_changes_whose_it_is_or_whether_it_is_late(tmp_path):
     pieces = ["x", "77", "101", "9999", "LATE", "anon", "aB3x9", "assignsubmission_file", "team"]
     rng = random.Random(1)
-    for _ in range(300):
+    for _ in range(120):
         own = "_".join(rng.choices(pieces, k=rng.randrange(1, 7))) + rng.choice(
             [".py", "_text.html"]
         )

@@ -62,7 +62,7 @@ def download(tmp_path):
         "ID (text)\tName\n007\tAnn Lee\n8\t张三\n".encode("utf-16"),
         "序号,学号,姓名,班级\n1,007,Ann Lee,计算机一班\n2,8,张三,计算机二班\n".encode("gbk"),
         "First name,Last name,ID number,Email address,Groups\nAnn,Lee,007,a@x.org,T1\n张三,,8,,T1",
-        "Student,ID\nAnn Lee,007\n张三,8\n",
+        "Student,ID\nAnn Lee,007\n张三,8\nTotal,\n---,---\n",
     ],
 )
 def test_a_roster_as_people_save_it(tmp_path, text):

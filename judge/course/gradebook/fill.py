@@ -66,10 +66,10 @@ class Gradebook:
 
     def _cells(self, row: Row, grade: str, comment: str) -> list[str]:
         """Students choose their names, so those are guarded, and an import reads none of them."""
-        cells = [str(cell) for cell in row.cells]
+        cells = [cell.strip() for cell in row.cells]
         cells[self._sheet.grade_column] = grade
         if (column := self._sheet.comment_column) is not None:
-            cells[column] = Verbatim(moodle.with_comment(cells[column], comment))
+            cells[column] = Verbatim(moodle.with_comment(row.cells[column], comment))
         return cells
 
     def _grade(self, points: float) -> str:

@@ -33,7 +33,7 @@ _IDENTITY_HEADINGS = ("email address", "id number", "username")
 _YES = {"yes", "ja", "oui", "sí", "sì", "si", "sim", "tak", "да", "是", "はい"}
 _NO = {"no", "nein", "non", "não", "nee", "nej", "nie", "нет", "否", "いいえ"}
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
-_BRACKETED = re.compile(r"[(（]\s*(.+?)\s*[)）]")
+_BRACKETED = re.compile(r"\(\s*(.+?)\s*\)")
 _SIGNS = re.compile(r'(?<=;)[\s"=+@＝＋－＠-]*[=+@＝＋－＠-]')
 
 
@@ -42,23 +42,21 @@ def read(rows: Table) -> Sheet | None:
     if not (table := _table(rows)):
         return None
     headings = [heading(cell) for cell in table[0]]
-    modified = max(column for column, cell in enumerate(headings) if _BRACKETED.search(cell))
+    dates = [column for column, cell in enumerate(headings) if _BRACKETED.search(cell)]
+    modified = max(dates, key=lambda column: (headings[column].endswith("(grade)"), column))
     grade = _grade_column(table, headings, modified)
     comment = _column(headings, ["feedback comments"])
     if "identifier" not in headings and modified + 1 < len(headings):
         comment = modified + 1
-    if "identifier" in headings and "last modified (grade)" not in headings:
-        raise InputError("Moodle cannot import a worksheet without Last modified (grade)")
-    modified = _column(headings, ["last modified (grade)"]) or modified
     found = _rows(table, headings, grade)
-    needed = {*_identifier_and_name(headings, grade), grade, modified, comment or grade}
+    needed = {*_identifier_and_name(headings, grade), grade, modified, comment}
     return Sheet(
         platform="moodle",
         heading_rows=table[:1],
         rows=found,
-        needed_columns=sorted(needed),
+        needed_columns=[column for column in range(len(headings)) if column in needed],
         grade_column=grade,
-        maximum=_maximum(table, headings, grade),
+        maximum=_maximum([table[0], *(row.cells for row in found)], headings, grade),
         comment_column=comment,
         notes=_not_understood(headings, found, grade),
     )
@@ -92,7 +90,7 @@ def _table(rows: Table) -> Table:
         header = [heading(cell) for cell in row]
         below = rows[place + 1][0] if place + 1 < len(rows) else ""
         has_dates = any(map(_BRACKETED.search, header[2:]))
-        if "identifier" in header and "grade" in header and not has_dates:
+        if {"identifier", "grade"} <= set(header) and "last modified (grade)" not in header:
             raise InputError("Moodle cannot import a worksheet without Last modified (grade)")
         is_identified = "identifier" in header or _IDENTIFIER.fullmatch(below)
         if has_dates and is_identified and not _IDENTIFIER.fullmatch(row[0]):
@@ -153,7 +151,7 @@ def _rows(table: Table, headings: Sequence[str], grade: int) -> list[Row]:
     rows = []
     for cells in table[1:]:
         if found := _IDENTIFIER.fullmatch(cells[identifier]):
-            team = printable(cells[group].strip()) if group else ""
+            team = printable(cells[group].strip()) if group is not None else ""
             student = replace(
                 platform_student("moodle", found[1], cells[name].strip()),
                 aliases=tuple(cells[column] for column in identity if uses[cells[column]] == 1),
@@ -161,7 +159,7 @@ def _rows(table: Table, headings: Sequence[str], grade: int) -> list[Row]:
             )
             is_locked = _NO.intersection(_after_grade(cells, grade))
             fixed = "has a grade that Moodle has locked" if is_locked else ""
-            said = read_status(cells[status]) if status else Status()
+            said = read_status(cells[status]) if status is not None else Status()
             rows.append(Row(student, cells, fixed, said))
     return rows
 

@@ -44,7 +44,7 @@ def read_status(cell: str) -> Status:
     >>> read_status("Zur Bewertung abgegeben - 1 Tag 2 Stunden zu spät").late_by
     datetime.timedelta(days=1, seconds=7200)
     """
-    state, *parts = [part.strip() for part in cell.split(" - ")]
+    state, *parts = [part.strip() for part in re.split(r"\s[-–—]\s", cell)]
     remarks = [part for part in parts if not _DATE.search(part)]  # A date is an extension's.
     if _DRAFT.search(state.casefold()):
         return Status(is_draft=True)

@@ -1,5 +1,6 @@
 """A platform's grade sheet, in terms that are the same for every platform."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -35,7 +36,7 @@ class Sheet:
 
 
 def heading(cell: str) -> str:
-    return " ".join(cell.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
 
 
 def as_table(rows: Table) -> list[list[str]]:

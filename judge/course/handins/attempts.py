@@ -1,10 +1,13 @@
 """From the files that one student or group sent to their attempts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import accumulate
+from operator import or_
 
 from judge.course.handins.labels import Label
 from judge.course.students import Student
@@ -46,18 +49,26 @@ def attempts_of(labels: Sequence[Label], handed_out: Collection[bytes]) -> list[
 
     An attempt ends where one of its files is sent again, or where lateness changes.
     """
-    names = {_name(label) for label in labels}
-    attempts: list[Attempt] = []
-    latest: dict[tuple[str, str], Upload] = {}
-    in_this_attempt: set[tuple[str, str]] = set()
+    stems = defaultdict(set)
+    for stem, suffix in map(_name, labels):
+        stems[suffix].add(stem)
+    sendings: list[dict[tuple[str, str], Label]] = []
+    was_late = None
     for label in _in_order(labels):
-        name = _first_name(label, names)
-        if not attempts or name in in_this_attempt or label.late != attempts[-1].late:
-            attempts.append(Attempt((), handed_out, late=label.late))
-            in_this_attempt.clear()
-        in_this_attempt.add(name)
-        latest[name] = Upload(replace(label.item, name=label.file), label.upload)
-        attempts[-1] = replace(attempts[-1], uploads=tuple(latest.values()))
+        stem, suffix = _name(label)
+        if label.sender.platform != "moodle":  # It keeps only the latest files, and renames none.
+            stem = original_stem(stem, stems[suffix])
+        if label.late != was_late or (stem, suffix) in sendings[-1]:
+            sendings.append({})
+        sendings[-1][stem, suffix], was_late = label, label.late
+
+    attempts = []
+    for latest in accumulate(sendings, or_):
+        uploads = [
+            Upload(replace(each.item, name=each.file), each.upload) for each in latest.values()
+        ]
+        late = any(each.late for each in latest.values())
+        attempts.append(Attempt(tuple(uploads), handed_out, late=late))
     return attempts
 
 
@@ -87,13 +98,6 @@ def original_stem(stem: str, stems: Collection[str]) -> str:
 def _name(label: Label) -> tuple[str, str]:
     item = replace(label.item, name=label.file or label.item.name)
     return item.stem, item.suffix
-
-
-def _first_name(label: Label, names: Collection[tuple[str, str]]) -> tuple[str, str]:
-    stem, suffix = _name(label)
-    if label.sender.platform == "moodle":  # It keeps only the latest files, and renames none.
-        return stem, suffix
-    return original_stem(stem, {each for each, kind in names if kind == suffix}), suffix
 
 
 def _in_order(labels: Sequence[Label]) -> list[Label]:

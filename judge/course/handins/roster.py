@@ -18,6 +18,7 @@ from judge.course.students import (
     platform_student,
     roster_student,
     with_digest,
+    words,
 )
 from judge.data.spreadsheet import read_csv
 from judge.support.errors import InputError
@@ -45,6 +46,8 @@ _ROLES: dict[Role, str] = {
     "teacher": "teacher, instructor, lecturer, professor, 教师, 老师",
 }
 _NOTHING = ("", "-", "--", "—", "/", "n/a", "none", "无")
+_TOTALS = ("total", "合计", "总计")
+_FROM_A_SPREADSHEET = re.compile(r"^'|(?<=\d)\.0$")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
 
 _Columns = Mapping[str, Sequence[int]]
@@ -71,7 +74,7 @@ def _plain(rows: Table) -> Iterator[Student]:
         raise InputError("a roster needs a header with the columns id and name")
     header, *table = as_table(rows[start:])
     for row in table:
-        cells = [printable(" ".join(cell.split())) for cell in row]
+        cells = [printable(_FROM_A_SPREADSHEET.sub("", " ".join(cell.split()))) for cell in row]
         try:
             if cells != header and (student := _student(cells, headers[start])):
                 yield student
@@ -94,9 +97,9 @@ def _student(cells: Sequence[str], columns: _Columns) -> Student | None:
         for kind, places in columns.items()
     }
     first = {kind: found[0] if found else "" for kind, found in filled.items()}
-    ids = [re.sub(r"^'|(?<=\d)\.0$", "", each) for each in filled["id"] + filled["canvas id"]]
+    ids = filled["id"] + filled["canvas id"]
     name = first["name"] or f"{first['first name']} {first['last name']}".strip()
-    if not ids and not name:
+    if not any(map(words, [*ids, name])) or fold((ids or [name])[0]) in _TOTALS:
         return None
     if not ids:
         raise InputError("there is no id")
