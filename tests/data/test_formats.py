@@ -12,7 +12,7 @@ import pytest
 
 from judge.data.load import load_dataset
 from judge.data.options import ReadOptions
-from judge.support.errors import InputError
+from judge.support.errors import InputError, JudgeError
 
 ARFF = """% A comment
 @RELATION 'play tennis'
@@ -197,6 +197,13 @@ def test_a_cell_far_away_is_refused(read, place):
 def test_empty_cells_far_away_do_not_count(read, rows_of):
     empty = b"".join(b'<row r="%d"><c r="XFD%d"/></row>' % (at, at) for at in range(5, 5000))
     assert rows_of(read(with_more_rows(empty))) == SHEET_ROWS
+
+
+def test_a_missing_library_is_not_blamed_on_the_workbook(read, tmp_path, monkeypatch):
+    (tmp_path / "python_calamine.py").write_text("raise ImportError('no DLL')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(JudgeError, match="no DLL"):
+        read(workbook(data=SHEET))
 
 
 def test_a_damaged_workbook(read):

@@ -12,7 +12,7 @@ from judge.data.formats import workbook_process
 from judge.data.limits import check_bytes
 from judge.data.options import Selector
 from judge.data.table import Grid, filled
-from judge.support.errors import InputError
+from judge.support.errors import InputError, JudgeError
 from judge.support.options import option
 
 MAX_WORKBOOK_BYTES = 96 << 20
@@ -53,6 +53,8 @@ def read_sheets(source: str, data: bytes) -> list[Sheet]:
     check_bytes(f"The workbook {source}, unpacked,", size, MAX_WORKBOOK_BYTES)
     program = [sys.executable, workbook_process.__file__]
     done = subprocess.run(program, input=data, capture_output=True)
+    if done.returncode == workbook_process.NO_LIBRARY:
+        raise JudgeError(f"python-calamine does not load: {done.stderr.decode(errors='replace')}")
     if done.returncode not in (0, workbook_process.UNREADABLE):
         raise InputError(
             f"{source} has more than the limit of {workbook_process.MAX_CELLS:,} cells for a "

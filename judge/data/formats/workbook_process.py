@@ -11,13 +11,16 @@ import sys
 
 MEMORY_BYTES = 280 << 20
 MAX_CELLS = 2_000_000
-UNREADABLE = 65
-"""The exit status for a file that is no workbook. Any other failure is for want of memory."""
+NO_LIBRARY, UNREADABLE, TOO_LARGE = 64, 65, 66
+"""Exit statuses. An abort also means that it is too large."""
 
 
 def main() -> None:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
+    try:
+        from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    except ImportError as error:
+        print(error, file=sys.stderr)
+        sys.exit(NO_LIBRARY)
     with contextlib.suppress(ImportError, ValueError):  # Windows and macOS set no such limit.
         import resource
 
@@ -31,7 +34,9 @@ def main() -> None:
                 raise MemoryError
             is_visible = about.visible == SheetVisibleEnum.Visible
             sheets.append((about.name, is_visible, (sheet.start or (0, 0))[0], sheet.to_python()))
-    except CalamineError:
+    except MemoryError:
+        sys.exit(TOO_LARGE)
+    except BaseException:  # Some damage makes calamine panic, which is no `Exception`.
         sys.exit(UNREADABLE)
     pickler = pickle.Pickler(sys.stdout.buffer)
     pickler.fast = True  # Keeps no record of the objects written.
