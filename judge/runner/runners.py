@@ -167,7 +167,6 @@ def _loadable(data: bytes) -> bytes:
 
 Runnable = str | os.PathLike[str] | Submission | Runner | Callable[..., Any]
 """A path, a built-in criterion's name, code that has been read or opened, or a function."""
-Source = Runnable
 
 
 @contextmanager
