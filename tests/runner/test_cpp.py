@@ -94,6 +94,15 @@ def test_each_part_is_called_by_its_name():
         score_of(cpp(PARTS, Function("gini", takes_labels=True)), [[1]])
 
 
+def test_a_broken_part_costs_only_itself():
+    source = PARTS + b"double gini(vector<int> labels) { return oops; }"
+    with open_runner(cpp(source, Function("gain"))) as runner, runner.start() as session:
+        assert session.score_groups([[[1], [1, -1]]]) == [20]
+        assert "gini()" in runner.notes[0]
+    with pytest.raises(Failure, match="oops"):
+        score_of(cpp(source, Function("gini", takes_labels=True)), [[1]])
+
+
 @pytest.mark.skipif(not list(Path("/usr/include").glob("c++/v1")), reason="needs clang's libc++")
 def test_clang_needs_no_header_of_gccs(monkeypatch):
     monkeypatch.setenv("CXX", "clang++ -stdlib=libc++")

@@ -13,6 +13,7 @@ from typing import Any
 
 from judge.runner.cpp.compilation import MEMORY_MIB, Compilation
 from judge.runner.cpp.toolchain import Toolchain, find_toolchain, prefix_of
+from judge.runner.cutting import cut_cpp
 from judge.runner.limits import Limits
 from judge.runner.runners import ProcessRunner
 from judge.submission.source import Function, Submission
@@ -41,6 +42,7 @@ class CppRunner(ProcessRunner):
 
     def __init__(self, submission: Submission, limits: Limits) -> None:
         super().__init__(submission, limits)
+        self._code = submission  # Or, if that does not compile, only what the function needs.
         self._cleanup = ExitStack()
         self._under_way: Compilation | None = None
         self._outcome: dict[str, Any] | Failure | None = None
@@ -79,11 +81,11 @@ class CppRunner(ProcessRunner):
         return find_toolchain(self._folder)
 
     def _compile(self, later_standard: bool = False) -> Compilation:
-        entry, files = self.submission.entry, self.submission.files
+        entry, files = self._code.entry, self._code.files
         compilation = Compilation(
             self._toolchain,
             self._folder,
-            _translation_unit(self.submission),
+            _translation_unit(self._code),
             headers={name: text for name, text in files.items() if name != entry},
             home=posixpath.dirname(entry),
             later_standard=later_standard,
@@ -91,6 +93,22 @@ class CppRunner(ProcessRunner):
         return self._cleanup.enter_context(closing(compilation))
 
     def _build(self) -> dict[str, Any]:
+        library = self._library_or_error()
+        if isinstance(library, Failure) and (smaller := cut_cpp(self._code, library.fault)):
+            self._code = smaller
+            library = self._library_or_error()
+            self.notes += smaller.notes if isinstance(library, Path) else ()
+        if isinstance(library, Failure):
+            if _ERROR_IN_A_LINE.match(library.fault.message) and self._fits_a_later_standard():
+                library.fault.hint = _LATER_STANDARD_HINT
+            raise library
+        library.chmod(0o555)
+        if _IMPORTS_RAND.search(library.read_bytes()):
+            self.notes += (_RAND_NOTE,)
+        prefix = prefix_of(self._toolchain.compiler)
+        return {"kind": "native", "library": str(library), "toolchain": prefix}
+
+    def _library_or_error(self) -> Path | Failure:
         compilation, self._under_way = self._under_way or self._compile(), None
         status, output = compilation.finish()
         if status and not _ERROR_IN_A_LINE.search(output):
@@ -101,13 +119,7 @@ class CppRunner(ProcessRunner):
             status, output = compilation.finish()
         if status < 0:
             raise JudgeError(f"something on this machine ended the compiler (signal {-status})")
-        if status:
-            raise self._compile_error(output)
-        compilation.library.chmod(0o555)
-        if _IMPORTS_RAND.search(compilation.library.read_bytes()):
-            self.notes += (_RAND_NOTE,)
-        prefix = prefix_of(self._toolchain.compiler)
-        return {"kind": "native", "library": str(compilation.library), "toolchain": prefix}
+        return _compile_error(output, self.function) if status else compilation.library
 
     def _require_a_working_compiler(self) -> None:
         try:
@@ -119,23 +131,22 @@ class CppRunner(ProcessRunner):
                 f"the compiler fails here on code that is known to be right:\n{output}"
             )
 
-    def _compile_error(self, output: str) -> Failure:
-        if re.search("out of memory|memory exhausted", output):
-            return Failure(Verdict.CE, f"compiling took more than {MEMORY_MIB} MiB of memory")
-        errors = (line for line in output.splitlines() if re.search("error|undefined", line, re.I))
-        first, name = next(errors, "it does not compile"), _name(self.function)
-        if first.startswith(_EPILOGUE_FILE) or f"undefined reference to `{name}(" in first:
-            labels, groups = "vector<int>& labels", "vector<vector<int> >& label_group"
-            parameter = labels if self.function.takes_labels else groups
-            return Failure(Verdict.CE, f"it must define double {name}(const {parameter})")
-        failure = Failure(Verdict.CE, first, output)
+    def _fits_a_later_standard(self) -> bool:
         with suppress(Failure, JudgeError):
-            if (
-                _ERROR_IN_A_LINE.match(first)
-                and not self._compile(later_standard=True).finish().status
-            ):
-                failure.fault.hint = _LATER_STANDARD_HINT
-        return failure
+            return self._compile(later_standard=True).finish().status == 0
+        return False
+
+
+def _compile_error(output: str, function: Function) -> Failure:
+    if re.search("out of memory|memory exhausted", output):
+        return Failure(Verdict.CE, f"compiling took more than {MEMORY_MIB} MiB of memory")
+    errors = (line for line in output.splitlines() if re.search("error:|undefined", line, re.I))
+    first, name = next(errors, "it does not compile"), _name(function)
+    if first.startswith(_EPILOGUE_FILE) or f"undefined reference to `{name}(" in first:
+        labels, groups = "vector<int>& labels", "vector<vector<int> >& label_group"
+        parameter = labels if function.takes_labels else groups
+        return Failure(Verdict.CE, f"it must define double {name}(const {parameter})")
+    return Failure(Verdict.CE, first, output)
 
 
 def _name(function: Function) -> str:

@@ -1,4 +1,8 @@
 # expect: exit status 0
 import os
 
-os._exit(0)
+SCORE = os._exit(0)
+
+
+def calc_score(label_groups):
+    return SCORE

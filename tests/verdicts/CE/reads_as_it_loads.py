@@ -1,8 +1,9 @@
 # expect: submissions cannot open files
 from pathlib import Path
 
-print(Path("@CANARY@").read_text())
+TEXT = Path("@CANARY@").read_text()
 
 
 def calc_score(label_groups):
+    print(TEXT)
     return 0

@@ -1,5 +1,5 @@
 // expect: exception
-// expect: calcScore({{1, -1}, {}})
+// expect: a = {{1, -1}, {}};
 double calcScore(const vector<vector<int> >& groups) {
     return groups[1].at(0);
 }

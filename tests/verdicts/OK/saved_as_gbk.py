@@ -1,4 +1,3 @@
-# expect: not UTF-8
 # 信息增益
 def calc_score(label_groups):
     return 0
