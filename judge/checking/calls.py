@@ -1,9 +1,7 @@
 """Putting the probes to a submission: as they are, or changed so as to set a mistake right."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import groupby
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,10 +10,10 @@ from judge.diagnosis.rescoring import Rescoring
 from judge.harness.scorer import Scorer, Scores
 from judge.runner.runners import Runner
 from judge.runner.session import Session
-from judge.splits import Groups, Splits, splits_of
+from judge.splits import Splits, splits_of
 from judge.verdicts import Failure, Fault
 
-_FIRST_BATCH = 100
+_BATCH = 1000
 """Most failures show at once, before the other batches have been built."""
 
 
@@ -39,44 +37,32 @@ class Calls:
         if session.reads_counts and not (self.one_at_a_time or self.twice):
             scorer = Rescoring(runner, session)
         scores = np.full(len(self.probes.cases), np.nan)
-        batches = _plain_batches(self) if self is plain_calls(self.probes) else self._batches()
-        for numbers, splits in batches:
+        for numbers in self._batches():
+            splits = _splits(self.probes, numbers, self.minus_one_as, self.in_order, self.twice)
             batch = scorer.score(splits)
-            scores[numbers] = batch[1::2] - batch[::2] if self.twice else batch
+            scores.put(numbers, batch[1::2] - batch[::2] if self.twice else batch)
         return scores
 
-    def _batches(self) -> Iterator[tuple[list[int], Splits]]:
+    def _batches(self) -> list[tuple[int, ...]]:
         """The splits of a batch must have the same number of groups."""
-        probes, widths = self.probes, self.probes.widths.tolist()
-        left_out = [False] * len(widths) if self.set_aside is None else self.set_aside.tolist()
-        kept = [probe for probe, is_left_out in enumerate(left_out) if not is_left_out]
-        # Labels start at 0 only where there are three classes or more.
-        class_count = probes.class_count if self.minus_one_as == -1 else 3
-
-        def batch_of(probe: int) -> object:
-            return probe if self.one_at_a_time else (widths[probe], probe < _FIRST_BATCH)
-
-        for _, run in groupby(kept, batch_of):
-            numbers = list(run)
-            cases = [self._changed(probes.cases[probe]) for probe in numbers]
-            if self.twice:
-                cases = [case for case in cases for _ in range(2)]
-            yield numbers, splits_of(cases, class_count)
-
-    def _changed(self, groups: Groups) -> Groups:
-        if self.minus_one_as != -1:
-            groups = [[1 if label == 1 else self.minus_one_as for label in g] for g in groups]
-        return list(map(sorted, groups)) if self.in_order else groups
+        kept = np.arange(len(self.probes.cases))
+        kept = kept if self.set_aside is None else kept[~self.set_aside]
+        ends = (np.diff(self.probes.widths[kept]) != 0) | (np.diff(kept // _BATCH) != 0)
+        batches = np.split(kept, 1 + np.flatnonzero(ends | self.one_at_a_time))
+        return [tuple(batch.tolist()) for batch in batches if batch.size]
 
 
-@cache
-def plain_calls(probes: Probes) -> Calls:
-    return Calls(probes)
-
-
-@cache
-def _plain_batches(calls: Calls) -> list[tuple[list[int], Splits]]:
-    return list(calls._batches())
+@lru_cache(maxsize=128)
+def _splits(
+    probes: Probes, numbers: tuple[int, ...], minus_one_as: int, in_order: bool, twice: bool
+) -> Splits:
+    cases, class_count = [probes.cases[probe] for probe in numbers], probes.class_count
+    if minus_one_as != -1:
+        cases = [[[1 if y == 1 else minus_one_as for y in g] for g in case] for case in cases]
+        class_count = 3  # Labels start at 0 only where there are three classes or more.
+    if in_order:
+        cases = [list(map(sorted, case)) for case in cases]
+    return splits_of([case for case in cases for _ in range(2 if twice else 1)], class_count)
 
 
 class Reruns:

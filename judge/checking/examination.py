@@ -8,7 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 from judge.checking.answer import Answer, Repair
-from judge.checking.calls import Reruns, plain_calls
+from judge.checking.calls import Calls, Reruns
 from judge.checking.criteria import CRITERIA
 from judge.checking.naming import diagnose
 from judge.checking.probes import Pairs, Probes, probes_for
@@ -46,7 +46,7 @@ def fill_in(result: Check, runner: Runner, criterion: str | Runner | None) -> li
 
     signature = Signature.of(runner, form, probes.class_count)
     with closing(Reruns(runner)) as reruns, np.errstate(all="ignore"):  # Scores may be infinite.
-        answer = Answer(reruns, signature, require, result.values, plain_calls(probes), scores)
+        answer = Answer(reruns, signature, require, result.values, Calls(probes), scores)
         if failure:
             _judge_failure(result, answer, failure, asked=criterion is not None)
         else:
@@ -61,7 +61,7 @@ def _score(
     try:
         with runner.start() as session:
             form, result.reads_counts = session.form, session.reads_counts
-            return form, plain_calls(probes).score(runner, session), None
+            return form, Calls(probes).score(runner, session), None
     except Failure as failure:
         return form, np.full(len(probes.cases), np.nan), failure
     finally:

@@ -117,22 +117,11 @@ class Formula:
             yield ("node_denominator",), self._weighted(impurities)
 
     def _wrong_ratios(self) -> Iterator[WrongFormula]:
-        weights, split_information = self._weights, self.split_information
-        remainder = self._weighted(self._groups)
+        remainder, split_information = self._weighted(self._groups), self.split_information
         for outside in (0, self.node_term):
             yield ("no_parent_term",), outside - _over(remainder, split_information)
-        for denominator in (
-            remainder,
-            self._groups.sum(axis=1),
-            remainder + split_information,  # The entropy of all the counts together.
-            self.node_term + split_information,
-            1 + split_information,
-            _over(np.ones(len(weights)), split_information),
-            gini(weights),
-            -np.log2(np.where(self._filled, weights, 1)).sum(axis=1),
-            entropy(weights[:, :1]),
-            entropy(weights[:, 1:2]),
-        ):
+        # The last is the entropy of all the counts together.
+        for denominator in (remainder, self._groups.sum(axis=1), remainder + split_information):
             yield ("wrong_denominator",), _over(self.node_term - remainder, denominator)
 
 

@@ -47,17 +47,19 @@ def _finders(answer: Answer) -> list[Callable[[Answer], Repairs]]:
         return [_failure_causes]
     if not answer.runs:
         return []
+    if not answer.has_shape and repairs.is_constant(answer):
+        return [_false_assumptions, repairs.whole_weights, repairs.constant]
     if not answer.has_shape:
         # An answer that counts the labels 0 and 1 never sees a 0, and looks like `one_class`.
         return [
             _unsteady,
             repairs.another_criterion_or_sign,
             partial(repairs.wrong_formula, one_class=False),
-            repairs.needless_ties,
             repairs.special_case,
+            repairs.needless_ties,
+            repairs.another_denominator,
             _false_assumptions,
             partial(repairs.wrong_formula, one_class=True),
-            repairs.whole_weights,
             repairs.plain_facts,
         ]
     if answer.drifting.size:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from judge.checking.calls import plain_calls
+from judge.checking.calls import Calls
 from judge.checking.criteria import TOLERANCE
 from judge.checking.probes import Probes
 from judge.checking.requirement import Ranking, Requirement, known_match, known_requirement
@@ -50,7 +50,7 @@ def _requirement(reference: Runner, probes: Probes) -> Requirement:
 def _scores(reference: Runner, probes: Probes) -> Scores:
     try:
         with reference.start() as session:
-            return plain_calls(probes).score(reference, session)
+            return Calls(probes).score(reference, session)
     except Failure as failure:
         groups = small_input(reference, failure, probes.class_count)
         where = f" on {labels_text(groups)}" if groups else ""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from judge.checking.answer import Answer, Repair, Repairs, beyond_repair
 from judge.checking.criteria import TOLERANCE
-from judge.checking.fit import Fit
+from judge.checking.fit import Fit, could_fit
 from judge.checking.formulas import formula_of, wrong_formulas_of
 from judge.checking.probes import SMALL_ROWS, Mask, Probes
 from judge.checking.requirement import best_factor, known_names, known_requirement
@@ -60,22 +60,25 @@ def _reversals(answer: Answer) -> Iterator[Scores]:
         return
     yield -scores
     yield np.where(answer.probes.real, -scores, scores)  # A special case may be right as it is.
+    if known == "gain_ratio":  # The fraction is upside down.
+        yield np.where(answer.probes.real, 1 / scores, scores)
     if known and answer.needs_values:  # The groups' term is added to the node's.
         yield 2 * formula_of(known, answer.probes).node_term - scores
 
 
 def wrong_formula(answer: Answer, one_class: bool) -> Repairs:
+    probes, scores = answer.probes, answer.scores
     for before, held in _as_each_criterion(answer):
         if not (known := held.requirement.known):
             continue
         right, repairs = held.requirement.ranking.values, []
-        allowed = np.fmin(CLOSE, Fit(answer.probes, right, answer.scores).error / _FAR_CLOSER)
-        for mistakes, values in wrong_formulas_of(known, answer.probes):
-            if ("one_class" in mistakes) != one_class:
+        allowed = np.fmin(CLOSE, Fit(probes, right, scores).error / _FAR_CLOSER)
+        for mistakes, values in wrong_formulas_of(known, probes):
+            if ("one_class" in mistakes) != one_class or not could_fit(probes, values, scores):
                 continue
             if "integer_division" in mistakes and (before or not _cuts_fractions(answer)):
                 continue
-            if (fit := Fit(answer.probes, values, answer.scores)).error <= allowed:
+            if (fit := Fit(probes, values, scores)).error <= allowed:
                 repaired = held.rescored(fit.with_formula(right))
                 repairs.append(_upright(before + mistakes, repaired, fit))
         if repairs:
@@ -94,13 +97,14 @@ def _upright(mistakes: tuple[str, ...], answer: Answer, fit: Fit) -> Repair:
 def needless_ties(answer: Answer) -> Repairs:
     """Nothing is the wrong way round, and enough is told apart to show that it is this formula."""
     probes, scores, ranking = answer.probes, answer.scores, answer.requirement.ranking
-    better, worse = scores[ranking.pairs]
+    better, worse = scores.take(ranking.pairs)
     in_largest_node = probes.node[ranking.pairs[0]] == probes.node.max()
     if (better < worse).any() or not (better > worse)[in_largest_node].any():
         return
     if np.count_nonzero(better > worse) * 3 >= len(better):
         # The criterion breaks the ties, by too little to change anything else.
-        step = np.diff(np.unique(scores[np.isfinite(scores)])).min(initial=1)
+        gaps = np.diff(np.unique(scores[np.isfinite(scores)]))
+        step = gaps[gaps > 1e-9 * gaps.sum()].min(initial=1)
         finer = np.where(probes.real, scores + np.arctan(ranking.values) * step / 4, scores)
         exact = answer.requirement.exact.values
         if not (np.abs(scores - exact)[probes.real] > _COARSEST_STEP).any():
@@ -121,6 +125,8 @@ def special_case(answer: Answer) -> Repairs:
             kinds.insert(0, ("zero_for_empty", probes.has_empty_group))
         for mistake, kind in kinds:
             rest = held.without(kind)
+            if not could_fit(probes, values, rest.scores):
+                continue
             fit = Fit(probes, values, rest.scores)
             if fit.error <= min(_EXACT, error / _CONFINED):
                 repair = _upright((*before, mistake), rest, fit)
@@ -129,23 +135,25 @@ def special_case(answer: Answer) -> Repairs:
                     return
 
 
-def kinds_of_probe(probes: Probes) -> Iterator[tuple[str, Mask]]:
+@cache
+def kinds_of_probe(probes: Probes) -> list[tuple[str, Mask]]:
     """Kinds of probe that code treats specially, the narrower before those that include them."""
-    sizes = probes.sizes
+    counts, sizes, rows = probes.counts, probes.sizes, probes.rows
     smallest = sizes.min(axis=1, where=sizes > 0, initial=sizes.max())
-    yield "two_groups_only", probes.widths > 2
-    yield "tiny_groups", smallest == 1
-    even = _has_repeat(probes.counts).sum(axis=1) > 0
-    yield "even_groups", even | _has_repeat(probes.counts.sum(axis=1))
-    yield "pure_groups", ((probes.counts > 0).sum(axis=2) == 1).any(axis=1)
-    yield "equal_groups", _has_repeat(sizes)
-    yield "pure_groups", probes.lacks_a_class
-    yield "tiny_groups", smallest <= 2
-    yield "lopsided_groups", smallest * 8 <= probes.rows
-    yield "large_groups", probes.rows > SMALL_ROWS
-    yield "tiny_groups", smallest <= 5
-    yield "lopsided_groups", smallest * 4 <= probes.rows
-    yield "tiny_groups", smallest <= 10
+    kinds = [
+        ("two_groups_only", probes.widths > 2),
+        ("tiny_groups", smallest <= 2),
+        ("even_groups", (_has_repeat(counts).sum(axis=1) > 0) | _has_repeat(counts.sum(axis=1))),
+        ("pure_groups", ((counts > 0).sum(axis=2) == 1).any(axis=1)),
+        ("equal_groups", _has_repeat(sizes)),
+        ("pure_groups", probes.lacks_a_class),
+        ("lopsided_groups", smallest * 8 <= rows),
+        ("large_groups", rows > SMALL_ROWS),
+        ("tiny_groups", smallest <= 5),
+        ("lopsided_groups", smallest * 4 <= rows),
+        ("tiny_groups", smallest <= 10),
+    ]
+    return [(mistake, kind) for mistake, kind in kinds if kind.any()]
 
 
 def _has_repeat(numbers: np.ndarray) -> Mask:
@@ -154,11 +162,26 @@ def _has_repeat(numbers: np.ndarray) -> Mask:
     return np.asarray(((np.diff(ordered) == 0) & (ordered[..., 1:] > 0)).any(axis=-1))
 
 
+def another_denominator(answer: Answer) -> Repairs:
+    """Gain ratio, with some other function of the groups' sizes under the gain."""
+    if answer.requirement.known != "gain_ratio":
+        return
+    probes, gain = answer.probes, formula_of("info_gain", answer.probes).values
+    used = probes.real & (gain > TOLERANCE) & ~np.isnan(answer.scores)
+    sizes = np.unique(probes.sizes[used], axis=0, return_inverse=True)[1].ravel()
+    scores, gain = answer.scores[used], gain[used]
+    factor = (np.bincount(sizes, scores * gain) / np.bincount(sizes, gain * gain))[sizes]
+    if (factor > 0).all() and np.allclose(scores / factor, gain, rtol=0, atol=TOLERANCE):
+        repaired = np.where(probes.real, np.nan, answer.scores)
+        repaired[used] = answer.requirement.ranking.values[used] * (scores / factor / gain)
+        yield Repair(("wrong_denominator",), answer.rescored(repaired))
+
+
 def whole_weights(answer: Answer) -> Repairs:
     """Weights cut to whole numbers are 0, so all real splits tie. But a one-sided split has the
     weight 1, and so it shows the impurity."""
     probes, scores, known = answer.probes, answer.scores, answer.requirement.known
-    if not known or known == "gain_ratio" or not (_is_constant(answer) and _cuts_fractions(answer)):
+    if not known or known == "gain_ratio" or not _cuts_fractions(answer):
         return
     formula = formula_of(known, probes)
     impurities = np.where(probes.real, np.nan, probes.least_in_node(scores) - scores)
@@ -176,7 +199,11 @@ def _cuts_fractions(answer: Answer) -> bool:
     return answer.mentions(in_cpp if answer.signature.is_cpp else in_python)
 
 
-def _is_constant(answer: Answer) -> bool:
+def constant(answer: Answer) -> Repairs:
+    yield beyond_repair("constant", answer)
+
+
+def is_constant(answer: Answer) -> bool:
     real = np.where(answer.probes.real, answer.scores, np.nan)
     return alike(real, answer.probes.least_in_node(answer.scores), rtol=1e-12)
 
@@ -185,13 +212,11 @@ def plain_facts(answer: Answer) -> Repairs:
     """What can be said of a formula that the judge does not know. None of it earns credit."""
     probes, scores, ranking = answer.probes, answer.scores, answer.requirement.ranking
     real = np.where(probes.real, scores, np.nan)
-    better, worse = scores[ranking.pairs]
+    better, worse = scores.take(ranking.pairs)
     agrees, disagrees = np.count_nonzero(better > worse), np.count_nonzero(better < worse)
     reordered = probes.reordered[:, probes.rows[probes.reordered[0]] <= SMALL_ROWS]
 
-    if _is_constant(answer):
-        yield beyond_repair("constant", answer)
-    elif _is_whole(answer) and answer.without(probes.rows < 1000).has_shape:
+    if _is_whole(answer) and answer.without(probes.rows < 1000).has_shape:
         yield beyond_repair("integer_division", answer)
     elif disagrees > _MOSTLY * agrees and _prefers_useless_splits(probes, scores):
         yield beyond_repair("reversed_sign", answer)
@@ -217,8 +242,10 @@ def _prefers_useless_splits(probes: Probes, scores: Scores) -> bool:
 
 
 def one_sided_splits(answer: Answer) -> Repairs:
-    mistake = "one_sided_wins" if answer.scores[answer.lost[1]].any() else "zero_for_empty"
-    yield Repair((mistake,), answer.without(~answer.probes.real))
+    scores, real = answer.scores, answer.probes.real
+    # Beside gains, 0 is what the formula itself gives a one-sided split.
+    is_special = not scores[answer.lost[1]].any() and np.nanmedian(scores[real]) < 0
+    yield Repair(("zero_for_empty" if is_special else "one_sided_wins",), answer.without(~real))
 
 
 def wrong_units(answer: Answer) -> Repairs:
@@ -237,7 +264,7 @@ def wrong_units(answer: Answer) -> Repairs:
 
 def is_recognised(answer: Answer) -> bool:
     """Whether it is a formula that the judge knows, right or wrong."""
-    if answer.has_shape or not answer.runs:
+    if answer.has_shape or not answer.runs or is_constant(answer):
         return answer.has_shape
     finders = (
         another_criterion_or_sign,
@@ -251,5 +278,5 @@ def is_recognised(answer: Answer) -> bool:
 def alike(one: Scores, other: Scores, rtol: float = 1e-5) -> bool:
     """Apart from rounding, and from what is set aside."""
     largest = np.abs(one).max(where=np.isfinite(one), initial=0)
-    close = np.isclose(one, other, rtol=rtol, atol=rtol * min(1, largest))
+    close = np.isclose(one, other, rtol=rtol, atol=rtol * min(1, largest) + 1e-14)
     return bool((close | np.isnan(one) | np.isnan(other)).all())

@@ -12,6 +12,7 @@ from judge.checking.probes import Mask, Pairs, Probes
 from judge.harness.scorer import Scores
 from judge.harness.stall import within_rounding
 
+_FIRST_PAIRS = 5000
 _FLOAT_NOISE = 1e-9
 _ROUNDED_GAIN_ERROR_BITS = 5e-4
 """How far apart equal gains can come out if shares or entropies are rounded to four places."""
@@ -34,12 +35,16 @@ class Ranking:
         margin = np.where(self.probes.real, self.tolerance / 2, np.nan)
         low, high = self.values - margin, self.values + margin + _FLOAT_NOISE * self.tolerance.min()
         better, worse = self.probes.pairs
-        return self.probes.pairs[:, low[better] > high[worse]]
+        return self.probes.pairs.compress(low.take(better) > high.take(worse), axis=1)
+
+    def agrees_with(self, scores: Scores) -> bool:
+        """Whether no pair is misranked. Most wrong answers fail on the first few."""
+        stretches = self.pairs[:, :_FIRST_PAIRS], self.pairs
+        return not any(np.less_equal(*scores.take(pairs)).any() for pairs in stretches)
 
     def misranked(self, scores: Scores) -> Pairs:
         """Pairs of real splits that are tied or the wrong way round, the smallest node first."""
-        better, worse = scores[self.pairs]
-        return self.pairs[:, better <= worse]
+        return self.pairs.compress(np.less_equal(*scores.take(self.pairs)), axis=1)
 
     def lost_to_one_sided(self, scores: Scores) -> Pairs:
         """A one-sided split must not beat a useful split, nor stall a tree where none is useful."""
@@ -57,7 +62,7 @@ class Ranking:
     @cached_property
     def _against_one_sided(self) -> tuple[Pairs, Pairs]:
         probes = self.probes
-        pairs = probes.pairs[:, probes.real[probes.pairs[0]] & ~probes.real[probes.pairs[1]]]
+        pairs = probes.pairs.compress(np.greater(*probes.real.take(probes.pairs)), axis=1)
         least = probes.least_in_node(self.values)
         useful = self.values > least + self.tolerance
         weakest = self.values <= least + _FLOAT_NOISE * self.tolerance
@@ -88,7 +93,7 @@ class Requirement:
         All impurities put two classes' lists in one order, so an impurity must be proportional.
         """
         if not self.is_impurity:
-            return not self.ranking.misranked(scores).size
+            return self.ranking.agrees_with(scores)
         factor = best_factor(scores, self.ranking.values)
         return factor > 0 and not self.ranking.differs(scores / factor).any()
 

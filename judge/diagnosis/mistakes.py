@@ -41,8 +41,8 @@ MISTAKES = {
     ),
     "node_denominator": Mistake(
         "class shares of the whole node",
-        "A class's share is its count over the size of the whole node. Divide by the size of its "
-        "own group.",
+        "The classes' counts are not divided by the size of their own group. Look for a division "
+        "by the size of the whole node, or for none at all.",
     ),
     "integer_division": Mistake(
         "integer division", "Fractions are cut to whole numbers. Look for `//` or `int()`."
@@ -86,7 +86,7 @@ MISTAKES = {
     "one_sided_wins": Mistake(
         "a split with an empty group wins",
         "A split that leaves all rows in one group separates nothing, so it must not score above "
-        "the others.",
+        "the others. Give it the score of a split that gains nothing, or less.",
     ),
     "pure_groups": Mistake(
         "wrong on pure groups",
@@ -164,8 +164,8 @@ MISTAKES = {
 _REWORDED = {
     "counts": {
         "one_group": "Only one of the groups counts. Sum over all of them, which is axis 1.",
-        "node_denominator": "A class's share is its count over the size of the whole node. Divide "
-        "by the size of its own group, counts.sum(axis=2, keepdims=True).",
+        "node_denominator": "The classes' counts are not divided by the size of their own group, "
+        "which is counts.sum(axis=2, keepdims=True).",
         "integer_division": "Fractions are cut to whole numbers. Look for `//`, and for results "
         "stored in an array of integers, such as numpy.zeros_like(counts).",
         "constant": "All the splits of a node get the same score. If you have written a formula, "

@@ -1,4 +1,4 @@
-# gain_ratio, WA, None: an epsilon of 0.05 is no longer small.
+# gain_ratio, WA, wrong_denominator: an epsilon of 0.05 is no longer small.
 import numpy as np
 
 

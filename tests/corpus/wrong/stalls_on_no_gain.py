@@ -1,4 +1,4 @@
-# gini, WA, zero_for_empty: right about every useful split, but cannot get past a node like XOR.
+# gini, WA, one_sided_wins: right about every useful split, but cannot get past a node like XOR.
 def gini(g):
     return 1 - sum((g.count(c) / len(g)) ** 2 for c in set(g))
 
