@@ -42,12 +42,3 @@ class Fit:
         offsets = right - self._values - (0 if keep_errors else self._errors)
         follows = self._probes.real | (np.abs(self._errors) <= _ON_THE_LINE)
         return np.where(follows, self._scores + self._slope * offsets, self._scores)
-
-
-def could_fit(probes: Probes, values: Scores, scores: Scores) -> bool:
-    """A look at one node, which rules out most formulas in a tenth of a `Fit`'s time."""
-    x, y = pairs = np.array([values[probes.busiest_node], scores[probes.busiest_node]])
-    if (used := np.isfinite(pairs).all(axis=0)).sum() < 3:
-        return True
-    x, y = x[used] - x[used].mean(), y[used] - y[used].mean()
-    return not (x @ y) ** 2 < 0.9 * (x @ x) * (y @ y)

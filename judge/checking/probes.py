@@ -99,11 +99,6 @@ class Probes:
         same = [self.cases[first] == self.cases[later] for first, later in self.reordered.T]
         return self.reordered[:, same]
 
-    @cached_property
-    def busiest_node(self) -> NDArray[np.intp]:
-        """The real probes of the node that has most."""
-        return np.flatnonzero(self.real & (self.node == np.bincount(self.node).argmax()))
-
     def least_in_node(self, values: Scores) -> Scores:
         """For each probe, the least value that a real split of its node has."""
         least = np.full(self.node.max() + 1, np.inf)

@@ -8,7 +8,7 @@ import numpy as np
 
 from judge.checking.answer import Answer, Repair, Repairs, beyond_repair
 from judge.checking.criteria import TOLERANCE
-from judge.checking.fit import Fit, could_fit
+from judge.checking.fit import Fit
 from judge.checking.formulas import formula_of, wrong_formulas_of
 from judge.checking.probes import SMALL_ROWS, Mask, Probes
 from judge.checking.requirement import best_factor, known_names, known_requirement
@@ -74,7 +74,7 @@ def wrong_formula(answer: Answer, one_class: bool) -> Repairs:
         right, repairs = held.requirement.ranking.values, []
         allowed = np.fmin(CLOSE, Fit(probes, right, scores).error / _FAR_CLOSER)
         for mistakes, values in wrong_formulas_of(known, probes):
-            if ("one_class" in mistakes) != one_class or not could_fit(probes, values, scores):
+            if ("one_class" in mistakes) != one_class:
                 continue
             if "integer_division" in mistakes and (before or not _cuts_fractions(answer)):
                 continue
@@ -125,8 +125,6 @@ def special_case(answer: Answer) -> Repairs:
             kinds.insert(0, ("zero_for_empty", probes.has_empty_group))
         for mistake, kind in kinds:
             rest = held.without(kind)
-            if not could_fit(probes, values, rest.scores):
-                continue
             fit = Fit(probes, values, rest.scores)
             if fit.error <= min(_EXACT, error / _CONFINED):
                 repair = _upright((*before, mistake), rest, fit)

@@ -8,8 +8,10 @@ from judge.runner.session import Session
 from judge.splits import Groups, Splits, class_labels, groups_at
 from judge.verdicts import Failure, Fault, Verdict
 
-BUDGET_SECONDS = 2.0
-PATIENCE_SECONDS = 0.4
+_BUDGET_SECONDS = 2.0
+_CALL_SECONDS = 1.0
+_HANG_SECONDS = 0.1
+"""Where the failure was a time-out, a call that takes this long has reproduced it."""
 
 
 def small_input(runner: Runner, failure: Failure, class_count: int) -> Groups | None:
@@ -38,7 +40,7 @@ class _Shrinker:
         self._runner, self._failure, self._class_count = runner, failure, class_count
         self._session: Session | None = None
         self._failed_afresh: Groups | None = None
-        self._deadline = time.monotonic() + BUDGET_SECONDS
+        self._deadline = time.monotonic() + _BUDGET_SECONDS
 
     def small_input(self) -> Groups | None:
         splits, index = self._failure.splits, self._failure.index
@@ -78,7 +80,8 @@ class _Shrinker:
 
     def _restart(self) -> Session:
         self.close()
-        self._session = self._runner.start(PATIENCE_SECONDS)
+        hangs = self._failure.fault.verdict == Verdict.TLE
+        self._session = self._runner.start(_HANG_SECONDS if hangs else _CALL_SECONDS)
         return self._session
 
     def _find_by_running(self, splits: Splits) -> Groups | None:
