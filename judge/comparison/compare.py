@@ -127,7 +127,7 @@ def run_comparison(
     if plan.train_on_all:
         raise InputError(f"{option('train_on_all')} leaves no test rows to compare on")
     measure, methods = find_metric(metric), read_methods(submissions, function, baselines)
-    against = against and find_row(against, list(methods))
+    against = against and find_row(str(against), list(methods))
     loaded, seeds = read_datasets(datasets, reading), seeds_from(plan.seed, repeats)
 
     rows = Experiment(methods, loaded, plan, seeds, limits, measure).run(jobs, listener)

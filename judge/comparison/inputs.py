@@ -60,7 +60,7 @@ def find_row(text: str, names: Sequence[str]) -> str:
 def read_datasets(sources: Any, reading: ReadOptions) -> list[Dataset]:
     """Each under a name of its own. `sources` is one, several, or a mapping from names."""
     names = list(map(str, sources)) if isinstance(sources, Mapping) else []
-    if names:
+    if isinstance(sources, Mapping):
         sources = list(sources.values())
     elif not (isinstance(sources, list | tuple) and all(map(_is_dataset, sources))):
         sources = [sources]

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
+from io import StringIO
 from itertools import product
 from typing import NamedTuple
 
@@ -84,7 +86,10 @@ class Experiment:
         plan = replace(self.plan, seed=task.seed)
         listener = Listener(on_estimate=on_estimate if is_first else None)
         method = self.methods[task.method]
-        measured = measure(method, dataset, plan, self.limits, self.metric, listener)
+        # One screenful of a function's prints is enough.
+        is_repeat = callable(method) and (task.dataset or not is_first)
+        with redirect_stdout(StringIO()) if is_repeat else nullcontext():
+            measured = measure(method, dataset, plan, self.limits, self.metric, listener)
         if not is_first:
             measured.evaluation.trees = []  # Only the first is ever shown.
         return measured

@@ -76,13 +76,17 @@ class Standings:
             self._summarise(row)
         self.scored = sorted(filter(None, rows), key=lambda row: -(row.mean or 0))
         self.rows = self.scored + [row for row in rows if not row]
+        self._by_name = {row.name: row for row in rows}
         self.best = next((row for row in self.scored if not row.baseline), None)
         self.against = next((row for row in self.scored if row.name == against), self.best)
         if self.against:
             self._test_gaps(self.against)
 
     def __getitem__(self, name: str) -> Standing:
-        return {row.name: row for row in self.rows}[name]
+        return self._by_name[name]
+
+    def __repr__(self) -> str:
+        return f"Standings({self.dataset.name!r}, {self.rows})"
 
     @property
     def majority_unbeaten(self) -> bool:
@@ -101,7 +105,7 @@ class Standings:
         row.interval = max(0.0, low), min(100.0, high)
         row.training = round(fmean(each.training_precision or 0 for each in evaluations), 6)
         row.size = TreeSize(*map(fmean, zip(*sizes, strict=True))) if sizes else None
-        row.cpu_seconds = fmean(each.cpu_seconds for each in evaluations)
+        row.cpu_seconds = round(fmean(each.cpu_seconds for each in evaluations), 3)
         row.confusion = np.sum([each.confusion for each in evaluations], axis=0).tolist()
 
     def _interval(self, row: Standing, mean: float) -> tuple[float, float]:

@@ -105,7 +105,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         validate_data(self, X if hasattr(X, "iloc") else rows, reset=False, skip_check_array=True)
         if _is_numeric(rows) and not any(attribute.discrete for attribute in attributes):
             return self._predictor.leaves(_as_cells(rows))
-        return self._predictor.leaves(code_new_rows(rows, attributes))
+        used = {node.attribute for node in self.tree_.nodes if node.children}
+        return self._predictor.leaves(code_new_rows(rows, attributes, used))
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:

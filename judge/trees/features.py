@@ -1,6 +1,6 @@
-"""Coding an estimator's `X` as a dataset's cells, and later rows in the same way."""
+"""Coding an estimator's `X` as a dataset's cells, when it holds more than numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from math import nan
 from typing import Any
@@ -16,37 +16,41 @@ from judge.data.table import Column, Numbers, Table
 
 
 def code_training_rows(rows: Any) -> tuple[list[Attribute], Numbers]:
-    """As `evaluate` reads `(X, y)`, but no column is left out."""
+    """Unlike a file's, the cells are taken at their word: none is merged or refused as a slip."""
     table = _table(rows)
     columns = with_numbers(table, table.columns, decimal=".")
-    attributes, cells = zip(*(code_attribute(table, column) for column in columns), strict=True)
-    return list(attributes), np.column_stack(cells)
+    attributes = [Attribute(column.title, _values(column)) for column in columns]
+    pairs = zip(columns, attributes, strict=True)
+    return attributes, np.column_stack([_cells(table, *pair) for pair in pairs])
 
 
-def code_new_rows(rows: Any, attributes: Sequence[Attribute]) -> Numbers:
-    """A discrete value that no training row had becomes NaN."""
+def code_new_rows(rows: Any, attributes: Sequence[Attribute], used: Collection[int]) -> Numbers:
+    """Only the `used` columns are filled in. A value that no training row had becomes NaN."""
     table = _table(rows)
-    pairs = zip(table.columns, attributes, strict=True)
-    return np.column_stack(
-        [_codes(column, a.values) if a.discrete else _numbers(table, column) for column, a in pairs]
-    )
+    cells = np.zeros((len(table), len(attributes)))
+    for place in used:
+        cells[:, place] = _cells(table, table.columns[place], attributes[place])
+    return cells
 
 
 def _table(rows: Any) -> Table:
     return Table("X", read_columns(rows), lambda row: f"X, row {row + 1}", separator=",")
 
 
-def _numbers(table: Table, column: Column) -> Numbers:
-    [column] = with_numbers(table, [replace(column, kind="continuous", order=())], decimal=".")
-    return code_attribute(table, column)[1]
+def _values(column: Column) -> tuple[str, ...]:
+    """In the order that `evaluate` gives them. Empty for a column of numbers."""
+    if column.kind != "discrete" and isinstance(column.cells, np.ndarray):
+        return ()
+    texts = set(column.texts())
+    order = column.order or sorted(sorted(texts), key=key)
+    values = tuple(text for text in order if text in texts and not is_gap(text))
+    return (*values, GAP) if len(values) < len(texts) else values
 
 
-def _codes(column: Column, values: Sequence[str]) -> Numbers:
-    exact = {value: code for code, value in enumerate(values)}
-    loose = {key(value): code for value, code in exact.items()}
-    texts = column.texts()
-    codes = {
-        text: exact.get(text, loose.get(key(GAP if is_gap(text) else text), nan))
-        for text in set(texts)
-    }
+def _cells(table: Table, column: Column, attribute: Attribute) -> Numbers:
+    if not attribute.discrete:
+        [column] = with_numbers(table, [replace(column, kind="continuous", order=())], decimal=".")
+        return code_attribute(table, column)[1]
+    known, texts = {value: code for code, value in enumerate(attribute.values)}, column.texts()
+    codes = {text: known.get(GAP if is_gap(text) else text, nan) for text in set(texts)}
     return np.fromiter(map(codes.__getitem__, texts), float, len(texts))

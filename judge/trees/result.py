@@ -2,12 +2,11 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from judge.data.dataset import Dataset
-from judge.diagnosis.report import fault_text
 from judge.diagnosis.result import Result
 from judge.evaluation.result import Evaluation
 from judge.harness.tree import Tree
@@ -42,8 +41,7 @@ class GrownTree(Result):
     def remarks(self) -> str:
         """What the command says on standard error. Not yet safe for a terminal."""
         run = self.evaluation
-        parts = [] if run is None else [run.heading, run.output, *(f"Note: {n}" for n in run.notes)]
-        return "\n".join(filter(None, [*parts, fault_text(self.fault) if self.fault else ""]))
+        return "" if run is None else replace(run, fault=self.fault).remarks()
 
     def text(self) -> str:
         """What the command prints on standard output."""

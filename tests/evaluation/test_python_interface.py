@@ -77,6 +77,15 @@ def test_functions_of_one_name_each_get_a_row():
     assert len({row.name for row in rows}) == 4
 
 
+def test_a_comparison_shows_one_screenful_of_a_functions_prints(capsys):
+    def talkative(groups):
+        print(groups[0][:3])
+        return gini.calc_score(groups)
+
+    judge.compare(talkative, ["heart", "haberman"], repeats=2, **QUICK)
+    assert 10 < capsys.readouterr().out.count("\n") < 60
+
+
 def test_a_failed_tree_has_no_picture_or_file(tmp_path):
     tree = judge.grow_tree(lambda groups: None)
     assert tree._repr_html_() is None

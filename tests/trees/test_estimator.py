@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import judge
 from judge import TreeClassifier
 from submissions import gini
-from tests.support import SUBMISSIONS
+from tests.support import ROOT, SUBMISSIONS
 
 OUTINGS = pd.DataFrame(
     {
@@ -62,7 +62,7 @@ def test_text_gaps_and_unseen_values(form):
     model = pickle.loads(pickle.dumps(TreeClassifier().fit(form(OUTINGS), GO)))
     assert model.score(form(OUTINGS), GO) == 1
     new = pd.DataFrame(
-        {"sky": ["Sun", "sun", "snow", None], "heat": [21, None, 21, 21], "nothing": 1.0}
+        {"sky": ["sun", "sun", "snow", None], "heat": [21, None, 21, 21], "nothing": 1.0}
     )
     assert model.predict(form(new)).tolist() == ["yes", "no", "no", "yes"]
     assert model.predict_proba(form(new))[2] == pytest.approx([5 / 9, 4 / 9])  # The root's shares.
@@ -74,6 +74,18 @@ def test_its_tree_prints_in_the_frames_words_and_keeps_no_rows():
     assert "|  |  heat >= 25 or missing -> no  [2 no]" in str(tree)
     assert (tree.to_dict()["label"], len(tree.dataset.cells)) == ("go", 1)
     assert "sky = rain" in tree.to_svg()
+
+
+def test_text_is_taken_as_it_is_and_an_unused_column_is_not_read():
+    X = pd.DataFrame({"allele": ["A", "a", "A", "2"], "note": pd.Series([None] * 4, dtype=object)})
+    model = TreeClassifier().fit(X, [0, 1, 0, 1])
+    assert model.predict(X.assign(note="late")).tolist() == [0, 1, 0, 1]
+
+
+def test_its_tree_on_text_is_the_judges():
+    car = pd.read_csv(ROOT / "datasets/car.csv").sample(200, random_state=0)
+    model = TreeClassifier(gini.calc_score).fit(car.iloc[:, :-1], car.iloc[:, -1])
+    assert model.tree_.to_dict() == judge.grow_tree(gini.calc_score, car).to_dict()
 
 
 def test_a_tied_vote_is_the_same_in_both_kinds_of_prediction():
