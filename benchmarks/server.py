@@ -1,0 +1,190 @@
+"""`judge serve` over real HTTP, with the default assignment. The clients share its cores."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks.classroom import _seconds_per_original, make_class
+from benchmarks.timing import (
+    JUDGE,
+    ROOT,
+    SHARED,
+    SUBMISSIONS,
+    header,
+    need_the_original,
+    once,
+    ratio,
+    row,
+    seconds,
+)
+from tests.web.kit import Server, until, verdicts
+
+INFO_GAIN = (SUBMISSIONS / "info_gain.py").read_text()
+ENDLESS = "def calc_score(label_groups):\n    while True:\n        pass\n"
+WITH_PANDAS = (ROOT / "tests/corpus/right/with_pandas.py").read_text()
+RUSH_STUDENTS, RUSH_SECONDS = 300, 10
+LARGE_CLASS, ATTEMPTS_EACH = 3000, 10
+
+
+def serving(folder: Path) -> None:
+    need_the_original()
+    script = '"$0/build" "$0/info_gain.cpp" "$1" && "$1" < "$0/../data/heart.csv"'
+    original = seconds("sh", "-c", script, SHARED / "reference", folder / "original")
+    per_original = _seconds_per_original(folder)
+    print(f"The original takes {original:.2f} s, or {per_original:.2f} s each on all cores.\n")
+    header("Case", "Measured", "Target")
+    _idle(folder, original)
+    _busy(folder)
+    _rush(folder, per_original)
+    _large(folder)
+
+
+def _server(folder: Path, students: int, old: str = "", new: str = "") -> Server:
+    """`old` is replaced by `new` in the default assignment."""
+    once(JUDGE, "new", course := folder / "hw")
+    path = course / "assignment.toml"
+    path.write_text(path.read_text().replace(old, new, 1))
+    return Server(course, roster=_roster(students))
+
+
+def _roster(students: int) -> str:
+    rows = "".join(f"s{n},Student {n},\n" for n in range(1, students + 1))
+    return f"id,name,role\nt1,Teacher,teacher\n{rows}"
+
+
+def _timed_submission(server: Server, number: int) -> tuple[float, float]:
+    """Until the formula's verdict, and until the whole result. It asks every 10 ms."""
+    student, formula = server.user(f"s{number}", keep_alive=True), None
+    started = time.perf_counter()
+    attempt = student.submit(f"{INFO_GAIN}\nSTUDENT = {number}\n")
+    while True:
+        time.sleep(0.01)
+        record = student.look(attempt)
+        elapsed = time.perf_counter() - started
+        formula = formula or (elapsed if verdicts(record)["Formula"] else None)
+        if record["state"] == "done":
+            assert record["points"] == record["max_points"], record
+            return formula or elapsed, elapsed
+
+
+def _idle(folder: Path, original: float) -> None:
+    with _server(folder / "idle", 15) as server:
+        times = []
+        for number in range(1, 16):
+            time.sleep(0.3)
+            times.append(_timed_submission(server, number))
+        formula, whole = map(statistics.median, zip(*times, strict=True))
+        row("From POST to the formula's verdict", _against(original, formula), "20×")
+        row("From POST to the whole result", _against(original, whole), "8×")
+        server.user("t1").get("/assignments/hw/class")
+        memory = [process.memory_full_info() for process in server.family()]
+        pss, rss = (sum(getattr(each, kind) for each in memory) >> 20 for kind in ("pss", "rss"))
+        found = f"{pss} MiB ({rss} MiB if shared pages count in each of {len(memory)} processes)"
+        row("Memory, idle after those", found, "300 MiB")
+
+
+def _against(original: float, ours: float) -> str:
+    return f"{1000 * ours:.0f} ms, {ratio(original, ours)}"
+
+
+def _busy(folder: Path) -> None:
+    with _server(folder / "busy", 9, '["numpy"]', '["numpy", "pandas"]') as server:
+        others = [server.user(f"s{number}") for number in range(1, 7)]
+        slow = list(map(lambda user, code: user.submit(code), others, [ENDLESS, WITH_PANDAS] * 3))
+
+        def states() -> set[str]:
+            return {user.look(each)["state"] for user, each in zip(others, slow, strict=True)}
+
+        until(lambda: states() == {"judging"})
+        worst = max(_timed_submission(server, number)[1] for number in (7, 8, 9))
+        remark = "" if states() == {"judging"} else " (one of the six ended meanwhile)"
+        case = "The whole result beside three endless and three pandas answers"
+        row(case, f"{worst:.2f} s, the worst of three{remark}", "2 s")
+
+
+def _rush(folder: Path, per_original: float) -> None:
+    make_class(folder / "answers", RUSH_STUDENTS)
+    answers = [path.read_text() for path in sorted((folder / "answers").iterdir())]
+    with _server(folder / "rush", RUSH_STUDENTS) as server:
+        users = [server.user(f"s{n + 1}") for n in range(RUSH_STUDENTS)]
+        teacher, pages, started = server.user("t1"), [], time.perf_counter()
+
+        def load(user, address):
+            before = time.perf_counter()
+            assert user.get(address).status == 200
+            pages.append(time.perf_counter() - before)
+
+        def hand_in(place):
+            """Open the page, submit, poll as `judge submit` does, and read the result."""
+            user, due = users[place], started + place * RUSH_SECONDS / RUSH_STUDENTS
+            time.sleep(max(0, due - time.perf_counter()))
+            load(user, "/assignments/hw")
+            reply, sent = user.send(answers[place]), time.perf_counter()
+            assert reply.status == 201, reply.text
+            record = reply.json
+            while record["state"] != "done":
+                time.sleep(
+                    max(record["poll_seconds"], min((time.perf_counter() - sent) / 4, 2), 0.05)
+                )
+                record = user.look(record["id"])
+            assert record["verdict"] != "IE"
+            load(user, f"/attempts/{record['id']}")
+            return time.perf_counter() - started
+
+        with ThreadPoolExecutor(RUSH_STUDENTS) as pool:
+            waiting = [pool.submit(hand_in, place) for place in range(RUSH_STUDENTS)]
+            while not all(each.done() for each in waiting):
+                load(teacher, "/assignments/hw/class")
+                time.sleep(2)
+        last = max(each.result() for each in waiting)
+        graded = sum(points != "" for points in teacher.points().values())
+    case = f"{RUSH_STUDENTS} students within {RUSH_SECONDS} s"
+    row(f"{case}: accepted and graded", graded, RUSH_STUDENTS)
+    row(
+        f"{case}: pages, 95th percentile",
+        f"{1000 * statistics.quantiles(pages, n=20)[-1]:.0f} ms",
+        "300 ms",
+    )
+    row(
+        f"{case}: all have their result",
+        f"{last:.0f} s, {ratio(per_original * RUSH_STUDENTS, last)}",
+        "4×",
+    )
+
+
+def _large(folder: Path) -> None:
+    """One student's attempts are really judged, and copied to the others."""
+    answers = sorted((ROOT / "docs/example-class").glob("*.py"))[:ATTEMPTS_EACH]
+    with _server(folder / "large", 2, "counts =", 'leaderboard = "Heart"\ncounts =') as server:
+        for path in answers:
+            server.user("s1").judged(path.read_text())
+    program = [sys.executable, "-m", "tests.web.large_class", server.course]
+    few = json.loads(subprocess.check_output(program, cwd=ROOT))
+    with Server(server.course, roster=_roster(LARGE_CLASS)):
+        pass
+    many = json.loads(subprocess.check_output(program, cwd=ROOT))
+    with Server(server.course, roster=None) as server:
+        times = {}
+        for person, addresses in many.items():
+            user = server.user(person)
+            for address in addresses:
+                times[address] = max(times.get(address, 0), _median_seconds(user, address))
+    case = f"{LARGE_CLASS:,} students with {LARGE_CLASS * len(answers):,} attempts"
+    slowest = max(times, key=times.get)
+    row(f"{case}: the slowest page", f"{1000 * times[slowest]:.0f} ms, `{slowest}`", "300 ms")
+    most = max(count for counts in many.values() for count in counts.values())
+    growth = "as for 2 students" if many == few else "MORE than for 2 students"
+    row(f"{case}: queries for a page", f"at most {most}, {growth}", "no growth")
+
+
+def _median_seconds(user, address: str) -> float:
+    times = []
+    for _ in range(5):
+        started = time.perf_counter()
+        assert user.get(address).status == 200
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)

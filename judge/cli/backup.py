@@ -1,0 +1,28 @@
+"""`judge backup`: a server's database as one file."""
+
+from pathlib import Path
+
+import click
+
+from judge.cli.output import show
+from judge.cli.server_options import course_argument, database_option, server_command
+from judge.support.text import plural
+
+
+@click.command("backup")
+@course_argument
+@click.argument("file", type=click.Path(dir_okay=False, resolve_path=True, path_type=Path))
+@database_option
+def command(course: Path, file: Path, database: str | None) -> int:
+    """Back up a server's database, even while it runs.
+
+    FILE gets every person, attempt and mark. `judge restore` puts it back.
+    """
+    with server_command():
+        from judge.web import settings
+
+        settings.configure(course, database)
+        from judge.web.storage import back_up
+
+        show(f"Wrote {plural(back_up(file), 'attempt')} to {file}")
+    return 0

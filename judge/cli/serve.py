@@ -1,0 +1,68 @@
+"""`judge serve`: the site and its workers."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from judge.cli.output import show
+from judge.cli.server_options import FILE, course_argument, database_option, server_command
+from judge.support.machine import core_count
+
+
+@click.command("serve")
+@course_argument
+@click.option("--host", default="127.0.0.1", show_default=True, metavar="H", help="To listen on.")
+@click.option(
+    "--port", default=8000, type=click.IntRange(0, 65535), metavar="N", help="[default: 8000]"
+)
+@click.option("--roster", type=FILE, metavar="FILE", help="Without one, there is a class code.")
+@database_option
+@click.option(
+    "--workers", type=click.IntRange(0, 256), metavar="N", help="Cores to judge on.  [default: all]"
+)
+@click.option("--url", metavar="URL", help="The https:// address that people will use.")
+@click.option("--behind-proxy", is_flag=True, help="Another program, such as nginx, does HTTPS.")
+@click.option("--cert", type=FILE, metavar="FILE", help="A certificate, to do HTTPS itself.")
+@click.option("--key", type=FILE, metavar="FILE", help="The certificate's private key.")
+def command(
+    course: Path,
+    host: str,
+    port: int,
+    roster: Path | None,
+    database: str | None,
+    workers: int | None,
+    url: str | None,
+    behind_proxy: bool,
+    cert: Path | None,
+    key: Path | None,
+) -> int:
+    """Run the online judge for a course.
+
+    COURSE is an assignment's folder, or a folder of them. The server keeps its state in
+    COURSE/server-data, in SQLite unless it is given a database.
+    """
+    with server_command():
+        from judge.course.handins import read_roster
+        from judge.web import launch, settings
+
+        students = read_roster(roster) if roster else None
+        launch.assignment_folders(course)
+        with launch.claimed(course) as secret_key:
+            listener, site = launch.Address(host, port, url, behind_proxy, cert, key).listen()
+            settings.configure(course, database, site, behind_proxy, secret_key)
+            from judge.web import models, people, server
+
+            server.prepare(students)
+            lines = [
+                f"Serving at {site}",
+                f"Teacher's sign-in link: {people.teachers_access().link}",
+            ]
+            if code := people.class_code(models.Course.objects.get()):
+                lines.append(f"Students join at {site}/join with the class code {code}")
+            lines.append(f"Everybody's links and tokens: {people.access_path()}")
+            with suppress(KeyboardInterrupt):
+                running = server.Server(listener, cert, key)
+                show("\n".join(lines))
+                running.run(core_count() if workers is None else workers)
+    return 0

@@ -1,0 +1,100 @@
+"""`judge submit`: hand in to a server, through its API and with the standard library alone."""
+
+import json
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import click
+
+from judge.cli.output import print_json, say, show
+from judge.support.addresses import is_loopback
+from judge.support.errors import InputError, JudgeError
+from judge.verdicts import Verdict
+
+_PATIENCE_SECONDS = 60
+"""How long a server may stay silent, as it does while it restarts."""
+
+
+@click.command("submit")
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+@click.option("--server", required=True, envvar="JUDGE_SERVER", metavar="URL", help="Its address.")
+@click.option("--assignment", required=True, metavar="NAME", help="As in its page's address.")
+@click.option("--json", "as_json", is_flag=True, help="Print the server's answer as it is.")
+def command(files: tuple[Path, ...], server: str, assignment: str, as_json: bool) -> int:
+    """Hand in to a server, and print the feedback.
+
+    Put your token, which your teacher has for you, in the environment variable JUDGE_TOKEN.
+    """
+    api = _Api(server, os.environ.get("JUDGE_TOKEN", "").strip())
+    record = api.call(f"assignments/{quote(assignment, safe='')}/submissions", files)
+    say(f"Received as attempt {record['number']}: {record['url']}")
+    started = heard = time.monotonic()
+    while record["state"] != "done":
+        waited = time.monotonic() - started
+        time.sleep(max(record["poll_seconds"], min(waited / 4, 2)))
+        try:
+            record, heard = api.call(f"submissions/{record['id']}"), time.monotonic()
+        except JudgeError as error:
+            if time.monotonic() - heard > _PATIENCE_SECONDS:
+                raise JudgeError(f"{error}. Your work is handed in: {record['url']}") from None
+    if as_json:
+        print_json(record)
+    else:
+        show(record["feedback"].rstrip())
+    return Verdict(record["verdict"]).exit_status
+
+
+class _Api:
+    def __init__(self, server: str, token: str) -> None:
+        if not (token.isascii() and token.isalnum()):
+            raise InputError("set JUDGE_TOKEN to your token: letters and digits, from your teacher")
+        try:
+            address = urlsplit(server if "://" in server else f"https://{server}")
+        except ValueError as error:
+            raise InputError(f"{server} is not an address: {error}") from None
+        is_local = address.scheme == "http" and is_loopback(address.hostname or "")
+        if address.scheme != "https" and not is_local:
+            raise InputError(f"{server} must start with https://, to keep your token private")
+        self._origin, self._token = f"{address.scheme}://{address.netloc}", token
+
+    def call(self, path: str, files: Sequence[Path] = ()) -> dict[str, Any]:
+        """POST if there are files, or else GET."""
+        from http.client import HTTPException
+        from urllib.error import HTTPError
+        from urllib.request import Request, urlopen
+
+        request = Request(f"{self._origin}/api/{path}")
+        request.add_unredirected_header("Authorization", f"Bearer {self._token}")
+        if files:
+            boundary = os.urandom(16).hex()
+            request.data = _multipart(files, boundary)
+            request.add_header("Content-Type", f"multipart/form-data; boundary={boundary}")
+        try:
+            with urlopen(request, timeout=_PATIENCE_SECONDS) as response:
+                return dict(json.load(response))
+        except HTTPError as error:
+            is_ours = error.headers.get_content_type() == "application/json"
+            reason = json.load(error)["error"] if is_ours else f"{self._origin}: {error}"
+            raise (InputError if error.code < 500 else JudgeError)(reason) from None
+        except (OSError, HTTPException, ValueError) as error:
+            reason = getattr(error, "reason", error)
+            raise JudgeError(f"no answer from a judge at {self._origin}: {reason}") from None
+
+
+def _multipart(files: Sequence[Path], boundary: str) -> bytes:
+    parts = []
+    for path in files:
+        name = quote(os.fsencode(path.name))
+        header = f"Content-Disposition: form-data; name=\"file\"; filename*=UTF-8''{name}"
+        parts += [f"--{boundary}\r\n{header}\r\n\r\n".encode(), path.read_bytes(), b"\r\n"]
+    return b"".join([*parts, f"--{boundary}--\r\n".encode()])

@@ -1,0 +1,96 @@
+"""The course's assignments, as they are on disk and as they are served.
+
+What is served changes only when the server starts or the teacher says so. Until then the teacher
+can edit the files at leisure, since the site and its own workers read a copy.
+"""
+
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+from markdown_it import MarkdownIt
+
+from judge.course.assignment import Assignment, RunSpec, read_assignment
+from judge.course.assignment.model import digest
+from judge.course.authoring.student_part import handout_for_site, starter_for_site
+from judge.course.grading import readiness
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
+from judge.web.launch import assignment_folders
+from judge.web.models import Homework
+
+
+@dataclass(frozen=True)
+class Served:
+    assignment: Assignment
+    handout: str
+    """HTML."""
+    starter: str
+    stamps: dict[Path, int]
+    """When each of its files was last written."""
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.stamps != _stamps(self.assignment)
+
+
+_served: dict[int, tuple[int, Served]] = {}
+
+
+def served(homework: Homework) -> Served:
+    if homework.pk not in _served or _served[homework.pk][0] != homework.version:
+        _served[homework.pk] = homework.version, pickle.loads(_copy_path(homework).read_bytes())
+    return _served[homework.pk][1]
+
+
+def read_confined(name: str) -> Assignment:
+    """Raises InputError unless this machine can judge it safely."""
+    folder = assignment_folders(settings.COURSE_FOLDER).get(name)
+    if folder is None:
+        raise InputError(f"{settings.COURSE_FOLDER} has no assignment called {name}")
+    assignment = read_assignment(folder)
+    if assignment.practice:
+        raise InputError(f"{folder} is the students' copy. Serve the teacher's folder above it")
+    readiness.require_packages(assignment)
+    readiness.require_confinement(assignment, [settings.SERVER_DATA])
+    return assignment
+
+
+def read_to_serve(name: str) -> Served:
+    """Raises InputError, also if the reference solution does not earn full marks."""
+    assignment = read_confined(name)
+    stamps = _stamps(assignment)
+    readiness.require_full_marks(assignment)
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    handout = markdown.render(handout_for_site(assignment))
+    return Served(assignment, handout, starter_for_site(assignment), stamps)
+
+
+def publish(name: str, new: Served) -> tuple[Homework, bool]:
+    """Serve this from now on. Also say whether the change can move a mark."""
+    with transaction.atomic():
+        homework, _ = Homework.objects.select_for_update().get_or_create(name=name)
+        before, homework.digest = homework.digest, marking_digest(new.assignment)
+        homework.version += 1
+        homework.is_listed = homework.standings_are_stale = True
+        homework.save()
+        write_atomically(_copy_path(homework), pickle.dumps(new))
+    return homework, before not in ("", homework.digest)
+
+
+def marking_digest(assignment: Assignment) -> str:
+    runs = [test.spec.digest for test in assignment.tests if isinstance(test.spec, RunSpec)]
+    return digest(assignment.digest, runs, assignment.handed_out, assignment.leaderboard)
+
+
+def _copy_path(homework: Homework) -> Path:
+    """Written afresh at every start, so it is no stored format."""
+    return Path(settings.SERVER_DATA, "served", f"{digest(homework.name)}.pickle")
+
+
+def _stamps(assignment: Assignment) -> dict[Path, int]:
+    named = [path for each in (assignment, *assignment.tests) for path in each.files.values()]
+    paths = [assignment.path, *named, *assignment.folder.glob("student/*.md")]
+    return {path: path.stat().st_mtime_ns for path in paths if path.exists()}

@@ -1,0 +1,81 @@
+"""What a teacher takes away: the grades, a filled gradebook, and all hand-ins."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from itertools import groupby
+from pathlib import Path
+from typing import IO
+
+from judge.course.assignment import Assignment
+from judge.course.gradebook import fill as gradebook
+from judge.course.grades import Grade, Results
+from judge.course.grading.overrides import overrides_csv
+from judge.course.grading.scoring import heading, make_grade
+from judge.course.handins import Student, write_download
+from judge.course.report.feedback import comment_text
+from judge.course.report.table import table
+from judge.data.spreadsheet import csv_bytes
+from judge.web.models import Course, Homework, Mark, Upload
+
+_NOT_FINAL = "Not final: some of its tests are yet to run."
+
+
+def grades_csv(homework: Homework, assignment: Assignment) -> bytes:
+    """As `judge grade` writes it, but a total that is not final is left blank."""
+    marks = _marks(homework)
+    results = Results(
+        title=assignment.title,
+        tests=tuple(map(heading, assignment.tests)),
+        grades=tuple(_grade(assignment, mark) for mark in marks),
+        confinement=Course.objects.get().judge["confinement"],
+    )
+    header, *rows = table(results)
+    for mark, row in zip(marks, rows, strict=True):
+        if not mark.is_final:
+            row[header.index("points")], row[header.index("reason")] = "", _NOT_FINAL
+    return csv_bytes([header, *rows])
+
+
+def fill_gradebook(homework: Homework, assignment: Assignment, sheet: Path) -> gradebook.Filled:
+    book = gradebook.open_gradebook(sheet, title=assignment.title, max_points=assignment.max_points)
+    marks = [mark for mark in _marks(homework) if mark.grade or mark.attempts]
+    ready = [mark for mark in marks if mark.is_final]
+    filled = book.fill([gradebook.Mark(m.student, m.points, comment_text(m.grade)) for m in ready])
+    waiting = [(mark.student, _NOT_FINAL) for mark in marks if not mark.is_final]
+    return replace(filled, unmatched=[*waiting, *filled.unmatched])
+
+
+def write_handins(homework: Homework, file: IO[bytes]) -> None:
+    """A zip that `judge grade` gives the same marks for."""
+    marks = _marks(homework)
+    teams: dict[str, list[Student]] = {}
+    for mark in marks:
+        teams.setdefault(mark.person.team, []).append(mark.student)
+    overrides = overrides_csv((mark.student, mark.override) for mark in marks if mark.override)
+    handins = ((teams[team], attempts) for team, attempts in _attempts_by_team(homework))
+    write_download(file, [mark.student for mark in marks], handins, overrides)
+
+
+def _attempts_by_team(
+    homework: Homework,
+) -> Iterator[tuple[str, list[tuple[datetime, dict[str, bytes]]]]]:
+    """Holds one team's files at a time."""
+    uploads = (
+        Upload.objects.filter(attempt__homework=homework, attempt__author__role="student")
+        .order_by("attempt__author__team", "attempt", "pk")
+        .values_list("attempt__author__team", "attempt", "attempt__received_at", "name", "content")
+    )
+    for team, rows in groupby(uploads.iterator(chunk_size=20), lambda row: row[0]):
+        attempts = groupby(rows, lambda row: row[1:3])
+        yield team, [(at, {r[3]: bytes(r[4]) for r in files}) for (_, at), files in attempts]
+
+
+def _marks(homework: Homework) -> list[Mark]:
+    marks = Mark.objects.filter(homework=homework, person__role="student")
+    return list(marks.select_related("person").order_by("person"))
+
+
+def _grade(assignment: Assignment, mark: Mark) -> Grade:
+    grade: Grade = mark.grade or make_grade(assignment, mark.student, [])
+    return grade

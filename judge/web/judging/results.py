@@ -1,0 +1,96 @@
+"""Recording how a task ended, and queueing what follows from it."""
+
+import logging
+from dataclasses import replace
+
+from django.db import transaction
+
+from judge.course.assignment import Assignment
+from judge.course.grading.marking import Marking
+from judge.course.grading.testing import failed_outcome
+from judge.support.terminal import printable
+from judge.verdicts import Fault, Verdict
+from judge.web import marks
+from judge.web.judging import doorbell, queue
+from judge.web.judging.examiner import Finding
+from judge.web.judging.queue import MOST_TRIES, Priority
+from judge.web.models import Alert, Attempt, Code, Detail, Task
+
+log = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def record(assignment: Assignment, task: Task, reply: Finding | str) -> None:
+    """Does nothing if the task has been withdrawn, or has passed to another worker."""
+    homework = marks.lock(task.attempt.homework_id)
+    if isinstance(reply, str) and task.tries < MOST_TRIES:
+        if queue.held(task).update(worker=None):
+            log.warning("Attempt %d will be tried again: %s", task.attempt_id, printable(reply))
+            doorbell.ring()
+        return
+    if not queue.held(task).delete()[0]:
+        return
+    attempt = Attempt.objects.select_related("author").get(pk=task.attempt_id)
+    if isinstance(reply, str):
+        _give_up(assignment, attempt, task, printable(reply))
+        is_finished = True
+    else:
+        is_finished = _advance(assignment, attempt, task, reply)
+    if is_finished:
+        outcomes = attempt.result.outcomes
+        verdicts = [
+            outcomes[t.name].verdict for t in assignment.visible.tests if t.name in outcomes
+        ]
+        attempt.state, attempt.judge_failed = Attempt.State.DONE, Verdict.IE in verdicts
+    attempt.save(update_fields=["state", "judge_failed", "result", "known", "keys"])
+    if is_finished:
+        marks.refresh(homework, assignment, attempt.author.team)
+
+
+def _advance(assignment: Assignment, attempt: Attempt, task: Task, finding: Finding) -> bool:
+    """Say whether nothing is left to run."""
+    if finding.code is not None:
+        _put(Code(attempt=attempt, files=finding.code), ["attempt"], ["files"])
+    if finding.fault or finding.picture:
+        row = Detail(attempt=attempt, key=finding.key, fault=finding.fault, picture=finding.picture)
+        _put(row, ["attempt", "key"], ["fault", "picture"])
+    if finding.outcome:
+        attempt.known[finding.key] = finding.outcome
+
+    marking = Marking(assignment, finding.work, attempt.known)
+    steps = marking.pending(hidden=task.priority == Priority.HIDDEN, ahead=True)
+    if not (steps and attempt.is_done):  # The old result stands until a rejudge has a whole one.
+        attempt.result = replace(marking.attempt, time=attempt.received_at)
+        keys = {id(outcome): key for key, outcome in marking.known.items()}
+        attempt.keys = {n: keys[id(o)] for n, o in marking.outcomes.items() if id(o) in keys}
+
+    if attempt.is_done:
+        wanted = {step.test.name: task.priority for step in steps[:1]}
+    else:
+        wanted = queue.priorities([step.test for step in steps])
+    for other in attempt.tasks.all():
+        if (priority := wanted.pop(other.test, None)) is None:
+            other.delete()
+        elif priority != other.priority:
+            Task.objects.filter(pk=other.pk).update(priority=priority)
+    queue.add(attempt, wanted.items(), task.team, task.turn)
+    return not steps
+
+
+def _give_up(assignment: Assignment, attempt: Attempt, task: Task, why: str) -> None:
+    log.error("Attempt %d failed %d times, and is IE: %s", attempt.pk, MOST_TRIES, why)
+    _put(Alert(attempt=attempt, message=why), ["attempt"], ["message"])
+    attempt.tasks.all().delete()
+    is_hidden = task.priority == Priority.HIDDEN
+    # The reason may name the server's files, so it is for the teacher alone.
+    failed = failed_outcome(Fault(Verdict.IE, "the judge could not run this test"))
+    settled = {} if task.priority == Priority.REJUDGE else attempt.result.outcomes
+    outcomes = {test.name: failed for test in assignment.tests if test.hidden == is_hidden}
+    attempt.result = replace(attempt.result, outcomes=outcomes | dict(settled))
+
+
+def _put(row: Alert | Code | Detail, unique: list[str], rest: list[str]) -> None:
+    """Insert or update, in one query."""
+    type(row)._default_manager.bulk_create(
+        [row], update_conflicts=True, unique_fields=unique, update_fields=rest
+    )

@@ -1,0 +1,228 @@
+"""One machine's loop: claim tasks, hand them to examiners, and record what they find.
+
+Each core takes one new task at a time. A task that turns out to be slow stops counting as new, so
+the next one starts beside it: that is why nobody waits for somebody else's endless loop.
+"""
+
+import logging
+import os
+import socket
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import wait
+
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.models.functions import Now
+
+from judge import __version__
+from judge.course.assignment import Assignment
+from judge.course.grading.fingerprints import code_digest
+from judge.runner.confinement.status import available_confinement
+from judge.support.errors import InputError
+from judge.support.machine import memory_mib
+from judge.web import assignments
+from judge.web.judging import queue, results
+from judge.web.judging.doorbell import Doorbell
+from judge.web.judging.examiner import Examiner, Finding, Job
+from judge.web.judging.queue import Priority
+from judge.web.models import Attempt, Course, Homework, Task, Worker
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 1.0
+_NEW_SECONDS = 0.25
+_TASKS_PER_CORE = 6
+_MIB_PER_TASK = 200
+_SPARE_SECONDS = 15
+"""For which an examiner beyond one a core is kept idle."""
+_LONGEST_TASK_SECONDS = 2 * 3600
+"""A last resort: the judge's own limits end a test long before."""
+
+
+def this_judge() -> dict[str, str]:
+    """What decides an outcome, apart from the assignment."""
+    return {
+        "judge": f"{__version__} ({code_digest()[:12]})",
+        "Python": "{}.{}".format(*sys.version_info),
+        "confinement": available_confinement(),
+    }
+
+
+class WorkerLoop:
+    def __init__(self, cores: int, is_servers_own: bool) -> None:
+        self._cores = cores
+        self._most_tasks = max(cores, min(cores * _TASKS_PER_CORE, memory_mib() // _MIB_PER_TASK))
+        name = f"{socket.gethostname()}:{os.getpid()}"
+        self._row = Worker(name=name, cores=cores, is_servers_own=is_servers_own)
+        self._assignments: dict[int, Assignment] = {}
+        self._digests: dict[int, str] = {}
+        self._examiners: list[Examiner] = []
+        self._replies: list[tuple[Task, Finding | str]] = []
+        """Kept until they are recorded, which may be after the database has come back."""
+        self._doorbell: Doorbell | None = None
+        self._next_tick = 0.0
+        self._connected_at = 0.0
+
+    def run(self, chores: Callable[[float], None] = lambda _: None) -> None:
+        """Until interrupted. `chores` is told each tick for how long the database has answered."""
+        try:
+            while True:
+                try:
+                    self._step(chores)
+                except Exception as error:
+                    self._recover(error)
+        finally:
+            with suppress(DatabaseError):
+                self._stop_examiners()
+                Worker.objects.filter(pk=self._row.pk).delete()
+
+    def _step(self, chores: Callable[[float], None]) -> None:
+        if self._doorbell is None:
+            self._doorbell, self._connected_at = Doorbell(), time.monotonic()
+        while self._replies:
+            self._record(*self._replies[0])
+            del self._replies[0]
+        if time.monotonic() >= self._next_tick:
+            self._tick()
+            chores(time.monotonic() - self._connected_at)
+            self._next_tick = time.monotonic() + TICK_SECONDS
+        self._start_tasks()
+
+        busy = self._busy()
+        turning_slow = [_NEW_SECONDS - each.seconds for each in busy if each.seconds < _NEW_SECONDS]
+        timeout = min([self._next_tick - time.monotonic(), *turning_slow])
+        for ready in wait([self._doorbell, *busy], max(timeout, 0)):  # type: ignore[type-var]
+            if isinstance(ready, Examiner) and ready.task:
+                self._replies.append((ready.task, ready.collect()))
+            else:
+                self._doorbell.clear()
+
+    def _recover(self, error: Exception) -> None:
+        if not isinstance(error, DatabaseError):
+            log.error("The worker's loop failed", exc_info=error)
+        elif self._doorbell:
+            log.error("Waiting for the database: %s", str(error).partition("\n")[0])
+        if self._doorbell:
+            self._doorbell.close()
+        self._doorbell = None
+        connection.close()
+        time.sleep(TICK_SECONDS / 2)
+
+    def _record(self, task: Task, reply: Finding | str) -> None:
+        assignment = self._assignments[task.attempt.homework_id]
+        try:
+            results.record(assignment, task, reply)
+        except Exception as error:
+            if not connection.is_usable() or "locked" in str(error):
+                raise
+            log.exception("Attempt %d could not be recorded", task.attempt_id)
+            results.record(assignment, task, f"{type(error).__name__}: {error}")
+
+    def _start_tasks(self) -> None:
+        while self._assignments and (lowest := self._lowest_priority()) is not None:
+            examiner = self._idle_examiner()
+            task = queue.claim(self._row, self._assignments, lowest)
+            if task is None:
+                return
+            attempt = task.attempt
+            if self._digests[attempt.homework_id] != attempt.homework.digest:
+                queue.give_back(queue.held(task))
+                self._next_tick = 0
+                return
+            files = {upload.name: bytes(upload.content) for upload in attempt.uploads.all()}
+            is_hidden = task.priority == Priority.HIDDEN
+            wants_code = not (task.test and attempt.result.outcomes)
+            job = Job(attempt.homework_id, files, attempt.known, task.test, is_hidden, wants_code)
+            (examiner or self._new_examiner()).begin(task, job)
+            if attempt.state == Attempt.State.QUEUED:
+                unstarted = Attempt.objects.filter(pk=attempt.pk, state=attempt.state)
+                unstarted.update(state=Attempt.State.JUDGING)
+
+    def _lowest_priority(self) -> int | None:
+        """Of the tasks that may start now. The last places are kept for checks."""
+        busy = self._busy()
+        if len(busy) < self._cores:
+            return Priority.REJUDGE
+        new = sum(examiner.seconds < _NEW_SECONDS for examiner in busy)
+        if new >= self._cores or len(busy) >= self._most_tasks:
+            return None
+        return Priority.RUN if len(busy) < self._most_tasks - self._cores else Priority.CHECK
+
+    def _busy(self) -> list[Examiner]:
+        return [examiner for examiner in self._examiners if examiner.task]
+
+    def _idle_examiner(self) -> Examiner | None:
+        return next((each for each in self._examiners if not each.task and each.is_alive), None)
+
+    def _new_examiner(self) -> Examiner:
+        self._examiners.append(Examiner(self._assignments))
+        return self._examiners[-1]
+
+    def _tick(self) -> None:
+        if self._cores:
+            self._follow_the_course()
+            if not (self._row.pk and queue.renew(self._row)):
+                self._row.pk, self._row.seen_at = None, Now()
+                self._row.save()
+            self._tend_examiners()
+
+    def _tend_examiners(self) -> None:
+        mine = set(Task.objects.filter(worker=self._row).values_list("pk", "tries"))
+        for place, examiner in reversed(list(enumerate(self._examiners))):
+            task = examiner.task
+            if task and (task.pk, task.tries) in mine:
+                mine.remove((task.pk, task.tries))
+                if examiner.seconds > _LONGEST_TASK_SECONDS:
+                    examiner.kill()
+            elif (
+                task  # It was withdrawn, as a run is when the check before it hangs.
+                or not examiner.is_alive
+                or (place >= self._cores and examiner.seconds > _SPARE_SECONDS)
+            ):
+                self._examiners.pop(place).kill()
+        if mine:  # The database failed just as these were claimed.
+            queue.give_back(Task.objects.filter(worker=self._row, pk__in=dict(mine)))
+        while self._assignments and len(self._examiners) < self._cores:
+            self._new_examiner()
+
+    def _follow_the_course(self) -> None:
+        """Take work only for what this machine would judge just as the server does."""
+        theirs = Course.objects.get().judge
+        refusals = [
+            f"its {what} is {ours}, and the server's is {theirs.get(what)}"
+            for what, ours in this_judge().items()
+            if ours != theirs.get(what)
+        ]
+        found, digests = {}, {}
+        for homework in [] if refusals else Homework.objects.filter(is_listed=True):
+            try:
+                found[homework.pk], digests[homework.pk] = self._read(homework), homework.digest
+            except InputError as error:
+                refusals.append(str(error))
+        if digests != self._digests:
+            self._stop_examiners()
+            self._assignments, self._digests = found, digests
+            log.info("Judging %s.", ", ".join(a.folder.name for a in found.values()) or "nothing")
+        refusal = "; ".join(refusals)
+        if refusal and refusal != self._row.refusal:
+            log.warning("This worker takes no work%s: %s.", " for that" if found else "", refusal)
+        self._row.refusal = refusal
+
+    def _read(self, homework: Homework) -> Assignment:
+        if self._digests.get(homework.pk) == homework.digest:
+            return self._assignments[homework.pk]
+        if self._row.is_servers_own:
+            return assignments.served(homework).assignment
+        assignment = assignments.read_confined(homework.name)
+        if assignments.marking_digest(assignment) != homework.digest:
+            raise InputError(f"its assignment {homework.name} differs from the server's")
+        return assignment
+
+    def _stop_examiners(self) -> None:
+        while self._examiners:
+            self._examiners.pop().kill()
+        if self._row.pk:
+            queue.give_back(Task.objects.filter(worker=self._row))

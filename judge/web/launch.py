@@ -1,0 +1,120 @@
+"""What the commands do before Django is set up: checking options, and claiming `server-data/`."""
+
+import fcntl
+import os
+import secrets
+import socket
+import ssl
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.db import Error as DatabaseError
+
+from judge.course.assignment import FILE_NAME
+from judge.support.addresses import is_loopback
+from judge.support.errors import InputError
+from judge.support.files import write_atomically
+from judge.support.options import option
+from judge.web.settings import DATA_FOLDER
+
+_LAST_BREATH_SECONDS = 2
+"""For which the processes of a server that was just killed may linger."""
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    url: str | None
+    """What people type, if it is not the host and port."""
+    behind_proxy: bool
+    cert: Path | None
+    key: Path | None
+
+    def listen(self) -> tuple[socket.socket, str]:
+        """Give the socket, and the site's address. Raises InputError unless that is safe."""
+        self._require_privacy()
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        try:
+            listener = socket.create_server((self.host, self.port), family=family, backlog=2048)
+        except OSError as error:
+            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such host"
+            raise InputError(f"cannot listen on {self.host}, port {self.port}: {reason}") from None
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        own = f"{'https' if self.cert else 'http'}://{host}:{listener.getsockname()[1]}"
+        return listener, self.url.rstrip("/").lower() if self.url else own
+
+    def _require_privacy(self) -> None:
+        url, example = urlsplit(self.url or ""), option("url", "https://judge.example.edu")
+        if self.url and (url.scheme != "https" or not url.hostname or url.path.strip("/")):
+            raise InputError(f"give the site a host name of its own, on HTTPS, as in {example}")
+        if self.key and not self.cert:
+            raise InputError(f"{option('key')} needs {option('cert')}")
+        if not (self.cert or self.behind_proxy) and (self.url or not is_loopback(self.host)):
+            raise InputError(
+                "links and tokens would cross the network unencrypted. Give "
+                f"{option('cert')} and {option('key')}, or {option('behind_proxy')} if another "
+                "program provides HTTPS"
+            )
+        if not self.url and (self.behind_proxy or self.host in ("", "0.0.0.0", "::")):
+            raise InputError(f"give the address that people will use, as in {example}")
+        if self.cert:
+            try:
+                ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(self.cert, self.key, "")
+            except OSError as error:
+                raise InputError(f"{self.cert} is no certificate with its key: {error}") from None
+
+
+def assignment_folders(course: Path) -> dict[str, Path]:
+    """By name. A course is one assignment's folder, or a folder of them."""
+    folders = [course] if (course / FILE_NAME).exists() else sorted(course.iterdir())
+    found = {folder.name: folder for folder in folders if (folder / FILE_NAME).is_file()}
+    if not found:
+        raise InputError(
+            f"{course} has no {FILE_NAME}, nor has any folder in it. `judge new DIR` writes one"
+        )
+    return found
+
+
+@contextmanager
+def claimed(course: Path) -> Iterator[str]:
+    """Make the folder of state, closed to other users, and keep other servers out of it.
+
+    Yields its secret key.
+    """
+    data = course / DATA_FOLDER
+    try:
+        data.mkdir(exist_ok=True)
+        data.chmod(0o700)
+        lock = (data / "lock").open("w")
+    except OSError as error:
+        raise InputError(f"cannot keep the server's state in {data}: {error.strerror}") from None
+    with lock:
+        for tries_left in reversed(range(_LAST_BREATH_SECONDS * 10)):
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if not tries_left:
+                    raise InputError(f"a server is running for {course}; stop it first") from None
+                time.sleep(0.1)
+        key = data / "secret-key"
+        if not (key.exists() and key.read_bytes()):
+            write_atomically(data / ".gitignore", "*\n")
+            write_atomically(key, secrets.token_urlsafe(48))
+        yield key.read_text()
+
+
+@contextmanager
+def running_privately() -> Iterator[None]:
+    """New files are for this user alone, and a database that cannot be used is bad input."""
+    os.umask(0o077)
+    try:
+        yield
+    except DatabaseError as error:
+        first_line = str(error).strip().partition("\n")[0]
+        raise InputError(f"cannot use the database: {first_line}") from None

@@ -1,0 +1,235 @@
+"""The database. It is a stored format: after a release, change it only by adding a migration."""
+
+import json
+import secrets
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from django.db import models
+
+from judge.course.contest import Standings
+from judge.course.grades import Grade, Outcome, Override
+from judge.course.grading.scoring import JudgedAttempt
+from judge.course.handins import Student
+
+
+def _secret() -> str:
+    return secrets.token_hex(16)
+
+
+def pack(record: Any) -> str:
+    """As JSON in ASCII, since PostgreSQL's own JSON refuses the NULs that a student may print."""
+    return json.dumps(msgspec.to_builtins(record), separators=(",", ":"))
+
+
+class Record(models.Field):  # type: ignore[type-arg]
+    """A column that holds one of `judge.course`'s records. `kind` is no part of a migration."""
+
+    def __init__(self, kind: Any = Any, **options: Any) -> None:
+        self.kind = kind
+        super().__init__(**options)
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else pack(value)
+
+    def from_db_value(self, value: str | None, *_: Any) -> Any:
+        return None if value is None else msgspec.convert(json.loads(value), self.kind)
+
+
+class Course(models.Model):
+    """There is one row."""
+
+    judge = Record(dict[str, str], default=dict)
+    """What a worker must have in common with the server."""
+    pseudonym_secret = models.TextField(default=_secret)
+    joining = models.TextField(default=_secret, blank=True)
+    """With the secret key, this makes the class code. Empty if nobody may join."""
+
+
+class Person(models.Model):
+    key = models.TextField(unique=True)
+    student = Record(Student)
+    """Their row of the roster. The next columns repeat what queries need of it."""
+    shown_id = models.TextField()
+    name = models.TextField()
+    role = models.TextField()
+    group = models.TextField()
+    team = models.TextField(db_index=True)
+    """The same for those who share their attempts."""
+    link_hash = models.TextField(unique=True, null=True)
+    token_hash = models.TextField(unique=True, null=True)
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != "student"
+
+    @property
+    def is_teacher(self) -> bool:
+        return self.role == "teacher"
+
+
+class Homework(models.Model):
+    """What the server knows of an assignment beyond its files."""
+
+    name = models.TextField(unique=True)
+    is_listed = models.BooleanField(default=True)
+    """False once its folder has gone. Its attempts are kept."""
+    version = models.IntegerField(default=0)
+    digest = models.TextField()
+    is_closed = models.BooleanField(default=False)
+    is_released = models.BooleanField(default=False)
+    rejudged_at = models.DateTimeField(null=True)
+    rejudged_for = Record(list[str], default=list)
+    """What had changed by then."""
+    standings_are_stale = models.BooleanField(default=True)
+
+
+class Leaderboard(models.Model):
+    homework = models.OneToOneField(Homework, models.CASCADE)
+    digest = models.TextField()
+    references = Record(dict[str, dict[str, Outcome]], default=dict)
+    public = Record(Standings)
+    final = Record(Standings)
+
+
+class Attempt(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        JUDGING = "judging"
+        DONE = "done"
+
+    homework = models.ForeignKey(Homework, models.CASCADE)
+    author = models.ForeignKey(Person, models.CASCADE)
+    number = models.IntegerField()
+    received_at = models.DateTimeField()
+    size_bytes = models.IntegerField()
+    state = models.TextField(choices=State, default=State.QUEUED)
+    """Of the first judging of its visible tests, so that it tells nothing of the hidden ones."""
+    judge_failed = models.BooleanField(default=False)
+    """On a visible test, so that it costs no attempt."""
+    result = Record(JudgedAttempt)
+    known = Record(dict[str, Outcome], default=dict)
+    """Every outcome by its step's key, so that nothing is run twice."""
+    keys = Record(dict[str, str], default=dict)
+    """The key of the step behind each outcome of `result`."""
+
+    class Meta:
+        indexes = (models.Index(fields=["author", "homework"]),)
+
+    @property
+    def is_done(self) -> bool:
+        return self.state == self.State.DONE
+
+
+class Upload(models.Model):
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="uploads")
+    name = models.TextField()
+    content = models.BinaryField()
+
+
+class Code(models.Model):
+    """An attempt's code as text. A worker writes it, since a notebook has to be parsed."""
+
+    attempt = models.OneToOneField(Attempt, models.CASCADE)
+    files = Record(dict[str, dict[str, str]])
+    """The files of each submission in it, by `Outcome.file`."""
+
+
+class Detail(models.Model):
+    """What a page shows of one step beyond its outcome."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="details")
+    key = models.TextField()
+    fault = Record(null=True)
+    picture = models.BinaryField(null=True)
+    """SVG, gzipped."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["attempt", "key"], name="one_detail"),)
+
+
+class Mark(models.Model):
+    """One person's standing in one assignment. Staff set the first columns; the rest follow."""
+
+    homework = models.ForeignKey(Homework, models.CASCADE)
+    person = models.ForeignKey(Person, models.CASCADE)
+    extension = models.DateTimeField(null=True)
+    override = Record(Override, null=True)
+    override_by = models.TextField(default="")
+
+    stale_at = models.DateTimeField(null=True, db_index=True)
+    """When what follows has to be worked out again, as it has when their time is up."""
+    grade = Record(Grade, null=True)
+    counting = models.ForeignKey(Attempt, models.SET_NULL, null=True, related_name="+")
+    points = models.FloatField(null=True)
+    is_final = models.BooleanField(default=True)
+    """No test that bears on the grade is yet to run."""
+    verdict = models.TextField(default="")
+    trouble = models.TextField(default="")
+    attempts = models.IntegerField(default=0)
+    last_at = models.DateTimeField(null=True)
+
+    grade_before = Record(Grade, null=True)
+    """Kept while a rejudge is under way."""
+    change = Record(tuple[float | None, float | None, str], null=True)
+    """What the last rejudge did to the points: before, after and why."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["person", "homework"], name="one_mark"),)
+
+    @property
+    def student(self) -> Student:
+        student: Student = self.person.student
+        return replace(student, due=self.extension)
+
+
+class Worker(models.Model):
+    name = models.TextField()
+    cores = models.IntegerField()
+    seen_at = models.DateTimeField()
+    """Its tasks are leased to it for as long as it keeps renewing this."""
+    refusal = models.TextField(default="")
+    is_servers_own = models.BooleanField(default=False)
+
+
+class Task(models.Model):
+    """One test of one attempt that is yet to run. These rows are the queue."""
+
+    class Priority(models.IntegerChoices):
+        CHECK = 0, "checks"
+        RUN = 1, "runs"
+        AHEAD = 2, "runs that wait for a check"
+        HIDDEN = 3, "hidden tests"
+        REJUDGE = 4, "rejudges"
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="tasks")
+    test = models.TextField(blank=True)
+    """Empty for whichever comes next."""
+    priority = models.IntegerField(choices=Priority)
+    team = models.TextField()
+    turn = models.IntegerField(default=0)
+    """How many of the team's attempts were waiting when this one came."""
+    tries = models.IntegerField(default=0)
+    worker = models.ForeignKey(Worker, models.PROTECT, null=True, db_index=False)
+
+    class Meta:
+        indexes = (models.Index(fields=["worker", "priority", "turn", "attempt", "id"]),)
+
+
+class Alert(models.Model):
+    """The judge gave up on an attempt."""
+
+    attempt = models.OneToOneField(Attempt, models.CASCADE)
+    message = models.TextField()
+
+
+class Guess(models.Model):
+    """A wrong link, token or class code, or a use of the right code."""
+
+    address = models.TextField()
+    kind = models.TextField()
+    at = models.DateTimeField(db_index=True)

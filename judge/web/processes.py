@@ -1,0 +1,30 @@
+"""Child processes that start warm, and cannot outlive their parent."""
+
+import gc
+import os
+import signal
+from collections.abc import Callable
+from multiprocessing import get_context
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from django.db import connections
+
+from judge.runner.confinement.privileges import die_with_parent
+
+
+def fork(function: Callable[..., None], *arguments: Any) -> BaseProcess:
+    """Call it outside any transaction, in a process that has no other threads at work."""
+    connections.close_all()  # Two processes cannot share a connection.
+    gc.freeze()  # Otherwise a collection would copy the memory that they share.
+    process = get_context("fork").Process(target=_run, args=(os.getpid(), function, *arguments))
+    process.start()
+    return process
+
+
+def _run(parent: int, function: Callable[..., None], *arguments: Any) -> None:
+    die_with_parent(parent, signal.SIGKILL)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for number in (signal.SIGINT, signal.SIGHUP):  # The parent hears these too, and ends us.
+        signal.signal(number, signal.SIG_IGN)
+    function(*arguments)

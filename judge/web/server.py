@@ -1,0 +1,97 @@
+"""The process that `judge serve` becomes. It keeps the site running, and is also its worker."""
+
+import logging
+import socket
+from collections.abc import Sequence
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+from django.conf import settings
+from django.core import checks
+from django.db import connection
+from django.db.models import QuerySet
+
+from judge.course.handins import Student
+from judge.support.errors import InputError, JudgeError
+from judge.support.options import option
+from judge.web import assignments, marks, people, standings
+from judge.web.judging import queue, results
+from judge.web.judging.worker import WorkerLoop, this_judge
+from judge.web.launch import assignment_folders
+from judge.web.models import Attempt, Course, Homework, Leaderboard, Task, Worker
+from judge.web.processes import fork
+from judge.web.site import run_site
+from judge.web.storage import migrate
+
+log = logging.getLogger(__name__)
+
+_MARKS_PER_TICK = 100
+
+
+def prepare(roster: Sequence[Student] | None) -> None:
+    """Bring the database up to date with the judge, the assignments and the roster."""
+    names = assignment_folders(settings.COURSE_FOLDER)
+    read = {name: assignments.read_to_serve(name) for name in names}
+    if problems := settings.SECURE_SSL_REDIRECT and checks.run_checks(None, None, True):
+        raise JudgeError(f"Django's deployment checks fail: {problems}")
+    migrate()
+    course = Course.objects.first() or _new_course(has_roster=roster is not None)
+    if course.judge != this_judge():
+        Attempt.objects.update(known={})  # Grades stand until the teacher asks for a rejudge.
+        Leaderboard.objects.all().delete()
+        Course.objects.update(judge=this_judge())
+    Homework.objects.exclude(name__in=names).update(is_listed=False)
+    for name, served in read.items():
+        marks.serve_anew(name, served)
+    people.enrol(roster or ())
+    _take_over_from(Worker.objects.filter(is_servers_own=True))
+
+
+def _new_course(has_roster: bool) -> Course:
+    if people.access_path().exists():
+        raise InputError(
+            f"this database is empty, but the course has been served before. Give the "
+            f"{option('database')} that it had, or use `judge restore`. To start afresh, delete "
+            f"{people.access_path()}"
+        )
+    return Course.objects.create(joining="") if has_roster else Course.objects.create()
+
+
+class Server:
+    def __init__(self, listener: socket.socket, cert: Path | None, key: Path | None) -> None:
+        self._site_options = listener, cert, key
+        self._site = fork(run_site, *self._site_options)
+        self._ranker: BaseProcess | None = None
+
+    def run(self, workers: int) -> None:
+        """Until interrupted."""
+        if connection.vendor == "sqlite":
+            # Only the site's writes must survive a power cut. What is lost here is judged again.
+            connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA synchronous=NORMAL"
+        try:
+            WorkerLoop(workers, is_servers_own=True).run(self._do_chores)
+        finally:
+            for process in filter(None, (self._site, self._ranker)):
+                process.terminate()
+                process.join()
+
+    def _do_chores(self, connected_seconds: float) -> None:
+        if not self._site.is_alive():
+            log.error("The site ended with status %s, and is starting again.", self._site.exitcode)
+            self._site = fork(run_site, *self._site_options)
+        # While the database was away, no worker could renew its lease.
+        if connected_seconds > queue.LEASE.total_seconds():
+            _take_over_from(queue.lapsed_workers())
+        for homework in Homework.objects.filter(is_listed=True):
+            marks.refresh_stale(homework, _MARKS_PER_TICK)
+            is_ranking = self._ranker and self._ranker.is_alive()
+            if not is_ranking and standings.are_due(homework):
+                self._ranker = fork(standings.update, homework)
+
+
+def _take_over_from(workers: QuerySet[Worker]) -> None:
+    for worker in workers:
+        for task in Task.objects.filter(worker=worker).select_related("attempt__homework"):
+            assignment = assignments.served(task.attempt.homework).assignment
+            results.record(assignment, task, f"the worker {worker.name} stopped")
+        Worker.objects.filter(pk=worker.pk, task=None).delete()

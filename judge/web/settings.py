@@ -1,0 +1,153 @@
+"""Django's settings: the fixed ones, and those that follow from the command line."""
+
+import logging
+import re
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django
+from django.conf import settings
+
+from judge.support.errors import InputError
+
+_HERE = Path(__file__).parent
+DATA_FOLDER = "server-data"
+MAX_REQUEST_BYTES = 16 << 20
+
+INSTALLED_APPS = ["judge.web"]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "judge.web.views.middleware.Guard",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "judge.web.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [_HERE / "templates"],
+        "OPTIONS": {"environment": "judge.web.views.templating.environment"},
+    }
+]
+STATIC_URL = "/static/"
+STATIC_ROOT = _HERE / "static"
+WHITENOISE_MAX_AGE = 600
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
+SESSION_COOKIE_AGE = 120 * 24 * 3600
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "judge.web.views.middleware.forged"
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
+DATA_UPLOAD_MAX_NUMBER_FILES = 50
+FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
+
+
+class _WithoutSecrets(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        if record.name.startswith("django.security"):  # A bad request, and no fault of ours.
+            record.exc_info = None
+        return re.sub(r"/sign-in/\S+", "/sign-in/...", super().format(record))
+
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"()": _WithoutSecrets, "fmt": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "judge": {"level": "INFO"},
+        "django": {"level": "ERROR"},  # A refused request is no news.
+        "gunicorn.error": {"level": "WARNING", "propagate": True},
+    },
+}
+
+_OVER_HTTPS = {
+    "SECURE_SSL_REDIRECT": True,
+    "SESSION_COOKIE_SECURE": True,
+    "CSRF_COOKIE_SECURE": True,
+    "SECURE_HSTS_SECONDS": 30 * 24 * 3600,
+    "SECURE_HSTS_INCLUDE_SUBDOMAINS": True,
+    "SECURE_HSTS_PRELOAD": True,
+}
+
+# `configure` replaces these.
+COURSE_FOLDER = Path()
+SERVER_DATA = Path(DATA_FOLDER)
+SITE_URL = "http://127.0.0.1:8000"
+BEHIND_PROXY = False
+
+
+def configure(
+    course: Path,
+    database: str | None = None,
+    url: str = SITE_URL,
+    behind_proxy: bool = False,
+    secret_key: str | None = None,
+) -> None:
+    """`url` is the address that people use. Only the site needs a lasting `secret_key`."""
+    data = course / DATA_FOLDER
+    chosen = {
+        name: value for name, value in globals().items() if re.fullmatch("[A-Z][A-Z_]+", name)
+    }
+    chosen |= {
+        "COURSE_FOLDER": course,
+        "SERVER_DATA": data,
+        "SITE_URL": url,
+        "BEHIND_PROXY": behind_proxy,
+        "SECRET_KEY": secret_key or secrets.token_urlsafe(48),
+        "ALLOWED_HOSTS": [re.sub(r":\d+$", "", urlsplit(url).netloc), "localhost", "127.0.0.1"],
+        "DATABASES": {
+            "default": _postgresql(database) if database else sqlite(data / "database.sqlite3")
+        },
+    }
+    if url.startswith("https:"):
+        chosen |= _OVER_HTTPS | {"CSRF_TRUSTED_ORIGINS": [url]}
+    if behind_proxy:
+        chosen["SECURE_PROXY_SSL_HEADER"] = ("HTTP_X_FORWARDED_PROTO", "https")
+    settings.configure(**chosen)
+    django.setup()
+
+
+def sqlite(path: Path) -> dict[str, Any]:
+    """A transaction takes the write lock as it begins, and is on disk when it ends."""
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": pragmas},
+    }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
+    try:
+        given = conninfo_to_dict(url) if url.startswith(("postgresql://", "postgres://")) else {}
+    except ProgrammingError:  # Its message would quote the password.
+        given = {}
+    if "dbname" not in given:
+        raise InputError("write the database as postgresql://USER:PASSWORD@HOST/NAME")
+    # Without these, a connection to a machine that has gone would hang for many minutes.
+    patience = {"connect_timeout": 5, "tcp_user_timeout": 20_000, "keepalives_idle": 10}
+    # A machine that vanishes in mid-transaction must not keep its locks.
+    patience_of_server = {"options": "-c idle_in_transaction_session_timeout=60s"}
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": given.pop("dbname"),
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": patience | patience_of_server | given,
+    }

@@ -1,0 +1,65 @@
+"""The leaderboard. It takes seconds for a large class, so a process of its own works it out."""
+
+import os
+from typing import Any
+
+from judge.course import contest
+from judge.web.assignments import served
+from judge.web.marks import Team
+from judge.web.models import Course, Homework, Leaderboard, Mark, Person
+
+_NICENESS = 10
+_ROWS_SHOWN = 100
+
+
+def are_due(homework: Homework) -> bool:
+    return homework.standings_are_stale and bool(served(homework).assignment.leaderboard)
+
+
+def update(homework: Homework) -> None:
+    os.nice(_NICENESS)
+    assignment = served(homework).assignment
+    board = Leaderboard.objects.filter(homework=homework).first() or Leaderboard(homework=homework)
+    if board.digest != homework.digest:
+        board.digest, board.references = homework.digest, contest.reference_entries(assignment)
+    # First, so that a mark that changes while this reads makes them stale again.
+    Homework.objects.filter(pk=homework.pk).update(standings_are_stale=False)
+    marks = Mark.objects.filter(homework=homework, person__role="student", counting__isnull=False)
+    entries = {
+        team: {score.test.name: score.outcome for score in grade.scores}
+        for team, grade in marks.values_list("person__team", "grade")
+    }
+    secret = Course.objects.get().pseudonym_secret
+    board.public, board.final = (
+        contest.standings(assignment, entries, final, board.references, secret)
+        for final in (False, True)
+    )
+    board.save()
+
+
+def shown_to(reader: Person, team: Team, wants_public: bool) -> dict[str, Any]:
+    """The top, the references and the reader's own row. Only staff are told who is who."""
+    assignment = team.assignment
+    has_final = any(t.hidden and t.name in assignment.leaderboard for t in assignment.tests)
+    may_see_final = has_final and (reader.is_staff or team.sees_hidden)
+    kind = "final" if may_see_final and not wants_public else "public"
+    boards = Leaderboard.objects.filter(homework=team.homework, digest=team.homework.digest)
+    table = boards.values_list(kind, flat=True).first()
+    rows = [
+        row
+        for place, row in enumerate(table.rows if table else ())
+        if place < _ROWS_SHOWN or row.key in (None, team.key)
+    ]
+    names: dict[str, list[str]] = {}
+    members = Person.objects.filter(team__in=[row.key for row in rows if reader.is_staff])
+    for key, name in members.values_list("team", "name"):
+        names.setdefault(key, []).append(name)
+    return {
+        "table": table,
+        "rows": rows,
+        "names": names,
+        "kind": kind,
+        "has_final": has_final,
+        "may_see_final": may_see_final,
+        "pseudonym": contest.pseudonym(team.key, Course.objects.get().pseudonym_secret),
+    }

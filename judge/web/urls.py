@@ -1,0 +1,50 @@
+"""Every address. Each view's decorator says who may use it."""
+
+from django.urls import path
+
+from judge.web.views import accounts, api, middleware, staff, student, teacher
+
+urlpatterns = [
+    path("sign-in", accounts.welcome, name="welcome"),
+    path("sign-in/<secret>", accounts.sign_in, name="sign-in"),
+    path("join", accounts.join, name="join"),
+    path("sign-out", accounts.sign_out, name="sign-out"),
+    path("account", accounts.account, name="account"),
+    path("account/replace", accounts.replace_own_access, name="replace-own-access"),
+    # For students, and for staff too.
+    path("", student.home, name="home"),
+    path("assignments/<name>", student.assignment_page, name="assignment"),
+    path("assignments/<name>/submit", student.submit, name="submit"),
+    path("assignments/<name>/leaderboard", student.leaderboard, name="leaderboard"),
+    path("attempts/<int:pk>", student.attempt_page, name="attempt"),
+    path("attempts/<int:pk>/progress", student.progress, name="progress"),
+    path("attempts/<int:pk>/trees/<slug:key>.svg", student.tree, name="tree"),
+    path("attempts/<int:pk>/files/<int:upload>", student.uploaded_file, name="file"),
+    path("api/assignments/<name>/submissions", api.submit, name="api-submit"),
+    path("api/submissions/<int:pk>", api.submission, name="api-submission"),
+    # For assistants and teachers.
+    path("assignments/<name>/class", staff.class_page, name="class"),
+    path("assignments/<name>/class/<int:person>", staff.student_page, name="student"),
+    path("assignments/<name>/class/<int:person>/extension", staff.extend, name="extension"),
+    path("assignments/<name>/class/<int:person>/override", staff.override, name="override"),
+    path("attempts/<int:pk>/retry", staff.retry, name="retry"),
+    path("queue", staff.queue_page, name="queue"),
+    # For teachers.
+    path("assignments/<name>/manage", teacher.manage, name="manage"),
+    path("assignments/<name>/close", teacher.close, name="close"),
+    path("assignments/<name>/release", teacher.release, name="release"),
+    path("assignments/<name>/rejudge", teacher.rejudge, name="rejudge"),
+    path("assignments/<name>/grades.csv", teacher.grades, name="grades"),
+    path("assignments/<name>/gradebook", teacher.gradebook, name="gradebook"),
+    path("assignments/<name>/gradebook.csv", teacher.filled_gradebook, name="filled-gradebook"),
+    path("assignments/<name>/hand-ins.zip", teacher.handins, name="hand-ins"),
+    path("people", teacher.people_page, name="people"),
+    path("people/add", teacher.add_people, name="add-people"),
+    path("people/class-code", teacher.change_class_code, name="class-code"),
+    path("people/access.csv", teacher.access_file, name="access-file"),
+    path("people/<int:person>/access", teacher.change_access, name="access"),
+]
+
+handler400 = middleware.bad_request
+handler404 = middleware.not_found
+handler500 = middleware.server_error

@@ -1,0 +1,102 @@
+"""Who may use a view, and which rows they may reach through it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal, cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.csrf import csrf_exempt
+
+from judge.support.errors import InputError
+from judge.support.terminal import printable
+from judge.support.text import no_such
+from judge.web.models import Attempt, Homework, Person
+from judge.web.people import hashed
+from judge.web.refusals import Refusal, count_guess, sentence
+from judge.web.views.middleware import client_address
+
+View = Callable[..., HttpResponseBase]
+Audience = Literal["token", "member", "staff", "teacher"]
+
+
+class Request(HttpRequest):
+    person: Person
+
+
+def allow(audience: Audience, method: str = "GET", back: str = "") -> Callable[[View], View]:
+    """`back` names the page that a form's InputError is shown on."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: Request, **arguments: Any) -> HttpResponseBase:
+            person = _token_holder(request) if audience == "token" else signed_in(request)
+            if person is None:
+                if request.method == "GET" and request.headers.get("Accept") != "application/json":
+                    return redirect("welcome")
+                raise Refusal(403, "You are signed out. Open your sign-in link, and try again.")
+            request.person = person
+            if not {"staff": person.is_staff, "teacher": person.is_teacher}.get(audience, True):
+                raise Refusal(403, f"This is for the course's {audience} only.")
+            if request.method != method and (request.method, method) != ("HEAD", "GET"):
+                raise Refusal(405, f"This address takes only {method}.")
+            try:
+                return view(request, **arguments)
+            except InputError as error:
+                if not back:
+                    raise
+                messages.error(request, sentence(error))
+                return redirect(back, **arguments)
+
+        # A browser never sends a token unasked, so there is no request to forge.
+        return csrf_exempt(guarded) if audience == "token" else guarded
+
+    return decorate
+
+
+def signed_in(request: HttpRequest) -> Person | None:
+    link_hash = request.session.get("link")
+    return Person.objects.filter(link_hash=link_hash).first() if link_hash else None
+
+
+def begin_session(request: HttpRequest, person: Person) -> None:
+    """It lasts as long as the link does."""
+    request.session["link"] = person.link_hash
+    cast(Request, request).person = person
+
+
+def _token_holder(request: HttpRequest) -> Person:
+    """A right token works even from an address that has guessed too often, which may be shared."""
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise Refusal(401, "Send your token in the header: Authorization: Bearer TOKEN")
+    try:
+        return Person.objects.get(token_hash=hashed(token.strip()))
+    except Person.DoesNotExist:
+        count_guess(client_address(request), "link")
+        raise Refusal(401, "This token is not known. It may have been replaced.") from None
+
+
+def find_homework(name: str) -> Homework:
+    try:
+        return Homework.objects.get(name=name, is_listed=True)
+    except Homework.DoesNotExist:
+        names = Homework.objects.filter(is_listed=True).values_list("name", flat=True)
+        raise Refusal(404, sentence(no_such("assignment", name, list(names)))) from None
+
+
+def find_attempt(reader: Person, pk: int) -> Attempt:
+    """Somebody else's is as absent as one that does not exist."""
+    attempts = Attempt.objects.filter(homework__is_listed=True).defer("known")
+    if not reader.is_staff:
+        attempts = attempts.filter(author__team=reader.team)
+    return get_object_or_404(attempts.select_related("homework", "author"), pk=pk)
+
+
+def typed(request: HttpRequest, field: str, longest: int = 200) -> str:
+    """One line of a form."""
+    text = printable(" ".join(request.POST.get(field, "").split()))
+    if len(text) > longest:
+        raise InputError(f"the {field} may have {longest} characters")
+    return text

@@ -1,0 +1,86 @@
+"""The API that `judge submit` uses. docs/server-api.md describes it."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, JsonResponse
+from django.urls import reverse
+
+from judge.course.grades import Score
+from judge.course.report.feedback import explanation, full_text
+from judge.support.errors import InputError
+from judge.support.terminal import printable
+from judge.web import attempts
+from judge.web.judging import queue
+from judge.web.marks import team_of
+from judge.web.models import Attempt, Person
+from judge.web.views.access import Request, allow, find_attempt, find_homework
+
+_POLL_SECONDS_PER_WAITING = 0.1
+_LONGEST_POLL_SECONDS = 5
+
+
+@allow("token", "POST")
+def submit(request: Request, name: str) -> JsonResponse:
+    attempt = attempts.accept(find_homework(name), request.person, uploaded_files(request))
+    record = _progress(attempt) | {"points": None, "tests": []}
+    location = reverse("api-submission", args=[attempt.pk])
+    return JsonResponse(record, status=201, headers={"Location": location})
+
+
+@allow("token")
+def submission(request: Request, pk: int) -> JsonResponse:
+    attempt = find_attempt(request.person, pk)
+    return JsonResponse(_progress(attempt) | _result(attempt, request.person))
+
+
+def uploaded_files(request: HttpRequest) -> dict[str, bytes]:
+    uploads = request.FILES.getlist("file")
+    files = {printable(upload.name or "file"): upload.read() for upload in uploads}
+    if not files:
+        raise InputError("send your work as multipart/form-data, with each file in a field `file`")
+    if len(files) < len(uploads):
+        raise InputError("two of the files have the same name; send a zip of their folders")
+    return files
+
+
+def place_in_queue(attempt: Attempt) -> dict[str, Any]:
+    """The longer the queue, the less often a client should ask, or asking would slow it."""
+    ahead = 0 if attempt.is_done else queue.waiting_before(attempt)
+    seconds = round(min(ahead * _POLL_SECONDS_PER_WAITING, _LONGEST_POLL_SECONDS), 1)
+    return {"ahead": ahead, "poll_seconds": seconds}
+
+
+def _progress(attempt: Attempt) -> dict[str, Any]:
+    return {
+        "id": attempt.pk,
+        "assignment": attempt.homework.name,
+        "number": attempt.number,
+        "received_at": attempt.received_at,
+        "url": settings.SITE_URL + reverse("attempt", args=[attempt.pk]),
+        "state": attempt.state,
+        **place_in_queue(attempt),
+    }
+
+
+def _result(attempt: Attempt, reader: Person) -> dict[str, Any]:
+    team = team_of(attempt.homework, attempt.author)
+    grade, is_done = team.grade_of(attempt, reader), attempt.is_done
+    return {
+        "verdict": grade.verdict if is_done else None,
+        "points": grade.points if is_done else None,
+        "max_points": grade.max_points,
+        "tests": [_test(score) for score in grade.scores],
+        "feedback": full_text(team.assignment.title, grade) if is_done else None,
+    }
+
+
+def _test(score: Score) -> dict[str, Any]:
+    return {
+        "name": score.test.name,
+        "verdict": score.outcome.verdict,
+        "points": score.points,
+        "max_points": score.test.max_points,
+        "precision": score.outcome.precision,
+        "details": explanation(score),
+    }

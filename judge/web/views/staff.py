@@ -1,0 +1,148 @@
+"""Reviewing and adjusting marks, which assistants do as well as teachers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db import transaction
+from django.db.models import Count, Min
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from judge.course.assignment.deadline import read_time
+from judge.course.grading.overrides import parse_override
+from judge.web import marks
+from judge.web.assignments import served
+from judge.web.judging import queue
+from judge.web.models import Alert, Attempt, Homework, Mark, Person, Task, Worker
+from judge.web.views.access import Request, allow, find_attempt, find_homework, typed
+from judge.web.views.report import report_of
+from judge.web.views.student import standing_of
+
+ROWS_PER_PAGE = 100
+
+Row = dict[str, Any]
+
+
+@allow("staff")
+def class_page(request: Request, name: str) -> HttpResponse:
+    homework = find_homework(name)
+    current = served(homework)
+    total = current.assignment.max_points
+    students = Mark.objects.filter(homework=homework, person__role="student").order_by("person")
+    rows: list[Row] = list(
+        students.values(  # type: ignore[arg-type]
+            *("person", "person__name", "person__shown_id", "person__group", "attempts", "last_at"),
+            *("points", "is_final", "verdict", "trouble", "extension", "override", "counting"),
+        )
+    )
+    views: dict[str, Callable[[Row], Any]] = {
+        "handed in": lambda row: row["attempts"],
+        "nothing yet": lambda row: not row["attempts"],
+        "passing": lambda row: row["verdict"] == "OK",
+        "stuck": lambda row: row["trouble"],
+        "adjusted": lambda row: row["extension"] or row["override"],
+        "not graded": lambda row: row["points"] is None and (row["verdict"] or row["override"]),
+    }
+    subsets = {label: list(filter(fits, rows)) for label, fits in views.items()}
+    troubles = defaultdict(list)
+    for row in subsets["stuck"]:
+        troubles[row["trouble"]].append(row)
+    points = [row["points"] for row in rows if row["points"] is not None]
+    show = request.GET.get("show", "")
+    context = {
+        "homework": homework,
+        "assignment": current.assignment,
+        "is_outdated": current.is_outdated,
+        "students": len(rows),
+        "counts": {label: len(subset) for label, subset in subsets.items()},
+        "troubles": sorted(troubles.items(), key=lambda each: (-len(each[1]), each[0])),
+        "mean": round(fmean(points), 1) if points else None,
+        "total": total,
+        "alerts": Alert.objects.filter(attempt__homework=homework).count(),
+        "show": show,
+        "page": searched_page(request, subsets.get(show, troubles.get(show, rows)), "person__"),
+    }
+    return render(request, "class.html", context)
+
+
+def searched_page(request: Request, rows: Sequence[Row], prefix: str = "") -> Page[Row]:
+    """The people whose name, id or group holds what was searched for."""
+    if wanted := request.GET.get("q", "").strip().casefold():
+        columns = [prefix + column for column in ("name", "shown_id", "group")]
+        rows = [row for row in rows if any(wanted in row[each].casefold() for each in columns)]
+    return Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+
+
+@allow("staff")
+def student_page(request: Request, name: str, person: int) -> HttpResponse:
+    student = get_object_or_404(Person, pk=person)
+    team = marks.team_of(find_homework(name), student)
+    context = standing_of(team, student, request.person) | {"report": None}
+    if shown := team.counting or next(reversed(team.attempts), None):
+        context["report"] = report_of(team, find_attempt(request.person, shown.pk), request.person)
+    return render(request, "student.html", context)
+
+
+@allow("staff", "POST", back="student")
+def extend(request: Request, name: str, person: int) -> HttpResponse:
+    homework = find_homework(name)
+    deadline = served(homework).assignment.deadline
+    text = "" if "remove" in request.POST else typed(request, "due")
+    due = deadline.due_for(read_time(text)) if text else None
+    _adjust(homework, person, extension=due)
+    said = f"Their work is now due on {deadline.show(due)}." if due else "They have no extension."
+    messages.success(request, said)
+    return redirect("student", name, person)
+
+
+@allow("staff", "POST", back="student")
+def override(request: Request, name: str, person: int) -> HttpResponse:
+    homework = find_homework(name)
+    if "remove" in request.POST:
+        _adjust(homework, person, override=None, override_by="")
+        messages.success(request, "The override is removed.")
+    else:
+        total = served(homework).assignment.max_points
+        new = parse_override(typed(request, "points"), typed(request, "reason", 1000), total)
+        _adjust(homework, person, override=new, override_by=request.person.name)
+        messages.success(request, "The override is set.")
+    return redirect("student", name, person)
+
+
+@transaction.atomic
+def _adjust(homework: Homework, person: int, **changes: Any) -> None:
+    homework, student = marks.lock(homework.pk), get_object_or_404(Person, pk=person)
+    Mark.objects.filter(homework=homework, person=student).update(**changes)
+    marks.refresh(homework, served(homework).assignment, student.team)
+
+
+@allow("staff", "POST")
+def retry(request: Request, pk: int) -> HttpResponse:
+    attempt = find_attempt(request.person, pk)
+    with transaction.atomic():
+        marks.lock(attempt.homework_id)
+        marks.judge_again(Attempt.objects.filter(pk=pk), afresh=True)
+    messages.success(request, "The attempt will be judged again.")
+    return redirect("attempt", pk)
+
+
+@allow("staff")
+def queue_page(request: Request) -> HttpResponse:
+    tasks = Task.objects.filter(attempt__homework__is_listed=True)
+    waiting = tasks.filter(worker=None).values("priority").order_by("priority")
+    rows = ("attempt__author", "attempt__homework")
+    context = {
+        "workers": Worker.objects.annotate(running=Count("task")).order_by("pk"),
+        "lapsed": set(queue.lapsed_workers()),
+        "waiting": [
+            (Task.Priority(row["priority"]), row["count"], row["since"])
+            for row in waiting.annotate(count=Count("id"), since=Min("attempt__received_at"))
+        ],
+        "running": tasks.exclude(worker=None).select_related("worker", *rows),
+        "alerts": Alert.objects.select_related(*rows).order_by("-attempt")[:ROWS_PER_PAGE],
+    }
+    return render(request, "queue.html", context)

@@ -1,0 +1,133 @@
+"""The pages that a student uses. Staff use them too, for any attempt."""
+
+import gzip
+from io import BytesIO
+from typing import Any
+
+from django.conf import settings
+from django.http import FileResponse, Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from judge.support.errors import InputError
+from judge.web import attempts, standings
+from judge.web.assignments import served
+from judge.web.launch import assignment_folders
+from judge.web.marks import Team, team_of
+from judge.web.models import Attempt, Homework, Person
+from judge.web.views.access import Request, allow, find_attempt, find_homework
+from judge.web.views.api import place_in_queue, uploaded_files
+from judge.web.views.report import detail_keys, report_of
+
+_FILE_NAMES = {"python": "answer.py", "c_cpp": "answer.cpp"}
+_PICTURE_POLICY = "default-src 'none'; sandbox"
+
+
+@allow("member")
+def home(request: Request) -> HttpResponse:
+    person = request.person
+    homeworks = list(Homework.objects.filter(is_listed=True).order_by("name"))
+    folders = assignment_folders(settings.COURSE_FOLDER) if person.is_teacher else {}
+    unserved = sorted(folders.keys() - {homework.name for homework in homeworks})
+    if len(homeworks) == 1 and not unserved:
+        return redirect("class" if person.is_staff else "assignment", homeworks[0].name)
+    rows = [standing_of(team_of(homework, person), person, person) for homework in homeworks]
+    return render(request, "home.html", {"rows": rows, "unserved": unserved})
+
+
+@allow("member")
+def assignment_page(request: Request, name: str) -> HttpResponse:
+    homework, person = find_homework(name), request.person
+    team = team_of(homework, person)
+    context = standing_of(team, person, person) | {"served": served(homework), "report": None}
+    if team.attempts:
+        # Once nothing more can be handed in, what matters is the one that counts.
+        is_over = context["why_closed"] and len(team.judged) == len(team.attempts)
+        shown = (team.counting if is_over else None) or team.attempts[-1]
+        context["report"] = report_of(team, find_attempt(person, shown.pk), person)
+    return render(request, "assignment.html", context)
+
+
+def standing_of(team: Team, person: Person, reader: Person) -> dict[str, Any]:
+    """What pages say of one person in one assignment."""
+    mark = team.mark_of(person.pk)
+    grade = team.grade(mark) if reader.is_staff else team.grade_for_student(mark)
+    return {
+        "homework": team.homework,
+        "assignment": team.assignment,
+        "team": team,
+        "mark": mark,
+        "grade": grade if team.judged or grade.override else None,
+        "attempts_left": attempts.attempts_left(team),
+        "why_closed": attempts.why_closed(team, person),
+    }
+
+
+@allow("member", "POST")
+def submit(request: Request, name: str) -> HttpResponse:
+    homework = find_homework(name)
+    if request.FILES:
+        files = uploaded_files(request)
+    elif (code := request.POST.get("code", "")).strip():
+        file_name = _FILE_NAMES.get(request.POST.get("language", ""), _FILE_NAMES["python"])
+        files = {file_name: code.replace("\r\n", "\n").encode()}
+    else:
+        raise InputError("there is nothing to submit: write your answer, or choose a file")
+    attempt = attempts.accept(homework, request.person, files)
+    if request.headers.get("Accept") == "application/json":
+        return JsonResponse({"progress": reverse("progress", args=[attempt.pk])}, status=201)
+    return redirect("attempt", attempt.pk)
+
+
+@allow("member")
+def attempt_page(request: Request, pk: int) -> HttpResponse:
+    attempt = find_attempt(request.person, pk)
+    team = team_of(attempt.homework, attempt.author)
+    context = standing_of(team, attempt.author, request.person)
+    context["report"] = report_of(team, attempt, request.person)
+    context["uploads"] = attempt.uploads.order_by("pk").values_list("pk", "name")
+    return render(request, "attempt.html", context)
+
+
+@allow("member")
+def progress(request: Request, pk: int) -> JsonResponse:
+    """Cheap to ask for. A page fetches itself again only when the stamp has changed."""
+    attempt = find_attempt(request.person, pk)
+    return JsonResponse({"stamp": stamp_of(attempt), **place_in_queue(attempt)})
+
+
+def stamp_of(attempt: Attempt) -> str:
+    return "done" if attempt.is_done else f"{attempt.state} {len(attempt.result.outcomes)}"
+
+
+@allow("member")
+def tree(request: Request, pk: int, key: str) -> HttpResponse:
+    attempt = find_attempt(request.person, pk)
+    team = team_of(attempt.homework, attempt.author)
+    if key not in detail_keys(team, attempt, request.person).values():
+        raise Http404
+    detail = get_object_or_404(attempt.details.all(), key=key, picture__isnull=False)
+    headers = {"Content-Security-Policy": _PICTURE_POLICY, "Cache-Control": "private, max-age=60"}
+    return HttpResponse(gzip.decompress(detail.picture or b""), "image/svg+xml", headers=headers)
+
+
+@allow("member")
+def uploaded_file(request: Request, pk: int, upload: int) -> FileResponse:
+    row = get_object_or_404(find_attempt(request.person, pk).uploads.all(), pk=upload)
+    kind = "application/octet-stream"  # Never one that a browser would run.
+    return FileResponse(
+        BytesIO(row.content), as_attachment=True, filename=row.name, content_type=kind
+    )
+
+
+@allow("member")
+def leaderboard(request: Request, name: str) -> HttpResponse:
+    team = team_of(find_homework(name), request.person)
+    if not team.assignment.leaderboard:
+        raise Http404
+    context = standing_of(team, request.person, request.person)
+    return render(
+        request,
+        "leaderboard.html",
+        context | standings.shown_to(request.person, team, "public" in request.GET),
+    )

@@ -1,0 +1,79 @@
+"""What templates can call. Every value that they print is escaped, and has no control character."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.contrib.messages import get_messages
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.timesince import timesince, timeuntil
+from jinja2 import Environment, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from judge import __version__
+from judge.course.grades import number
+from judge.course.report.feedback import NOT_GRADED
+from judge.diagnosis.report import VERDICT_NAMES
+from judge.support.terminal import plain
+from judge.support.text import listed, plural
+from judge.web.marks import leading_verdict
+from judge.web.models import Alert
+from judge.web.refusals import sentence
+from judge.web.views.student import stamp_of
+
+
+def environment(**options: Any) -> Environment:
+    options |= {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    result = Environment(finalize=_tamed, **options)
+    result.filters |= {
+        "number": number,
+        "listed": listed,
+        "sentence": sentence,
+        "relative": _relative,
+        "prose": _prose,
+        "without_verdict": lambda line: re.sub(r"^[A-Z_]+ \([a-z' ]+\): ", "", line),
+    }
+    result.globals |= {
+        "url": lambda name, *arguments: reverse(name, args=arguments),
+        "static": lambda name: f"{settings.STATIC_URL}{name}?v={__version__}",
+        "current": _current,
+        "notices": get_messages,
+        "alert_count": Alert.objects.count,
+        "plural": plural,
+        "leading_verdict": leading_verdict,
+        "stamp_of": stamp_of,
+        "SITE_URL": settings.SITE_URL,
+        "NOT_GRADED": NOT_GRADED,
+        "VERDICT_NAMES": VERDICT_NAMES,
+    }
+    return result
+
+
+def _tamed(value: Any) -> Any:
+    return plain(value) if type(value) is str else value
+
+
+@pass_context
+def _current(context: Context, *pages: str) -> Markup:
+    """The attribute that marks a link to this very page."""
+    match = context["request"].resolver_match
+    return Markup(' aria-current="page"' if match and match.url_name in pages else "")
+
+
+def _prose(text: str) -> Markup:
+    """Messages put code between backticks."""
+    parts = enumerate(re.split("`([^`]+)`", plain(text)))
+    return Markup().join(Markup("<code>%s</code>") % part if n % 2 else part for n, part in parts)
+
+
+def _relative(moment: datetime) -> str:
+    """As "in 2 days" or "5 minutes ago"."""
+    seconds = (moment - timezone.now()).total_seconds()
+    if abs(seconds) < 60:
+        return "within a minute" if seconds > 0 else "just now"
+    return (
+        f"in {timeuntil(moment, depth=1)}" if seconds > 0 else f"{timesince(moment, depth=1)} ago"
+    )

@@ -1,0 +1,217 @@
+"""A real `judge serve` on loopback, and people who use it over HTTP. The benchmark uses it too."""
+
+import csv
+import http.client
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from http.cookies import SimpleCookie
+from urllib.parse import urlsplit
+
+import psutil
+
+JUDGE = [sys.executable, "-m", "judge"]
+ROSTER = """\
+id,name,group,role
+t1,Teacher One,,teacher
+a1,Assistant One,,assistant
+p1,Pair One,pair,
+p2,Pair Two,pair,
+""" + "".join(f"s{n},Student {n},,\n" for n in range(1, 21))
+
+
+def until(condition, seconds=90, pause=0.05):
+    """Give the first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"waited {seconds} s in vain"
+        time.sleep(pause)
+    return value
+
+
+class Process:
+    """A command of the judge's that runs until it is stopped."""
+
+    def __init__(self, log, *arguments, prefix=()):
+        self._log, self._command = log, [*prefix, *JUDGE, *map(str, arguments)]
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self, *more):
+        with self._log.open("a") as log:
+            pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
+            self.process = psutil.Popen([*self._command, *more], text=True, **pipes)
+
+    def stop(self):
+        if self.process.poll() is None:
+            self.process.terminate()
+        self.process.communicate(timeout=60)
+
+    def family(self):
+        return [self.process, *self.process.children(recursive=True)]
+
+    def kill_all(self):
+        for member in self.family():
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+        self.process.communicate()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+
+class Server(Process):
+    def __init__(self, course, *options, roster=ROSTER):
+        self.course, self.data, self.port = course, course / "server-data", 0
+        if roster:
+            (path := course.with_suffix(".roster.csv")).write_text(roster, encoding="utf-8")
+            options = [*options, "--roster", path]
+        super().__init__(course.with_suffix(".log"), "serve", course, *options)
+
+    def start(self):
+        """On the same port as before, if it has run before."""
+        super().start(*(() if "--port" in self._command else ("--port", str(self.port))))
+        self.printed = ""
+        while "access.csv" not in self.printed:
+            self.printed += (line := self.process.stdout.readline())
+            assert line, self.log
+        self.url = re.search(r"Serving at (\S+)", self.printed)[1]
+        self.port = urlsplit(self.url).port
+
+    @property
+    def access(self):
+        with (self.data / "access.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {row["id"]: row for row in csv.DictReader(file)}
+
+    def user(self, person=None, **options):
+        """Signed in by their link, and with their token at hand."""
+        client = Client(self.url, **options)
+        if person:
+            row = self.access[person]
+            client.token = row["token"]
+            assert client.get(urlsplit(row["link"]).path).status == 302
+        return client
+
+    def children(self):
+        """The site's first process, and the examiners."""
+        forks = [child for child in self.process.children() if "serve" in child.cmdline()]
+        site = next((child for child in forks if os.getsid(child.pid) == child.pid), None)
+        return site, [child for child in forks if child != site]
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def text(self):
+        return self.body.decode()
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+    @property
+    def words(self):
+        """What a reader of the page sees, on one line."""
+        return " ".join(re.sub(r"<[^>]*>", " ", self.text).split())
+
+
+class Client:
+    """Keeps cookies and follows no redirect. Under /api/ it sends its token and no cookie."""
+
+    def __init__(self, url, token="", context=None, keep_alive=False):
+        self.url, self.token, self.cookies = url, token, {}
+        address, self._keep_alive = urlsplit(url), keep_alive
+        options = {"context": context} if context else {}
+        kind = http.client.HTTPSConnection if context else http.client.HTTPConnection
+        self._connection = kind(address.hostname, address.port, timeout=90, **options)
+
+    def request(self, method, path, body=None, headers=()):
+        sent = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())}
+        if path.startswith("/api/"):
+            sent = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        try:
+            self._connection.request(method, path, body, sent | dict(headers))
+            response = self._connection.getresponse()
+            reply = Reply(response.status, response.headers, response.read())
+        finally:
+            if not self._keep_alive:
+                self._connection.close()
+        for header in reply.headers.get_all("Set-Cookie", []):
+            self.cookies |= {name: each.coded_value for name, each in SimpleCookie(header).items()}
+        return reply
+
+    def get(self, path, **headers):
+        return self.request("GET", path, headers=headers)
+
+    def post(self, path, files=(), **fields):
+        """As a form on one of the site's pages would. `files` are pairs of name and content."""
+        token = self.cookies.setdefault("csrftoken", "t" * 32)
+        parts = [(f'name="{name}"', value) for name, value in fields.items()]
+        parts += [(f'name="file"; filename="{name}"', content) for name, content in files]
+        boundary, body = os.urandom(16).hex(), b""
+        for names, value in parts:
+            body += f"--{boundary}\r\nContent-Disposition: form-data; {names}\r\n\r\n".encode()
+            body += (value if isinstance(value, bytes) else value.encode()) + b"\r\n"
+        headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        headers |= {"X-CSRFToken": token, "Origin": self.url}
+        return self.request("POST", path, body + f"--{boundary}--\r\n".encode(), headers)
+
+    def act(self, path, files=(), **fields):
+        """Send a form, and give the page that it leads to."""
+        reply = self.post(path, files, **fields)
+        assert reply.status == 302, reply.words
+        return self.get(reply.headers["Location"])
+
+    def send(self, code, assignment="hw", name="answer.py"):
+        return self.post(f"/api/assignments/{assignment}/submissions", [(name, code)])
+
+    def submit(self, *arguments, **options):
+        reply = self.send(*arguments, **options)
+        assert reply.status == 201, reply.text
+        return reply.json["id"]
+
+    def look(self, attempt):
+        return self.get(f"/api/submissions/{attempt}").json
+
+    def wait(self, attempt):
+        def if_done():
+            with suppress(ConnectionError):  # The site may have been killed in mid-answer.
+                return (found := self.look(attempt)).get("state") == "done" and found
+
+        return until(if_done)
+
+    def judged(self, *arguments, **options):
+        return self.wait(self.submit(*arguments, **options))
+
+    def page_of(self, person, assignment="hw"):
+        """The address of a student's page for staff."""
+        found = self.get(f"/assignments/{assignment}/class?q={person}").text
+        return re.search(rf'href="([^"]+/class/\d+)">[^<]*</a><small>{person}\b', found)[1]
+
+    def grades(self, assignment="hw"):
+        table = self.get(f"/assignments/{assignment}/grades.csv").body.decode("utf-8-sig")
+        return {row["id"]: row for row in csv.DictReader(table.splitlines())}
+
+    def points(self, assignment="hw"):
+        """Of those who handed something in. Blank until it is final."""
+        rows = self.grades(assignment).items()
+        return {key: row["points"] for key, row in rows if "Nothing was" not in row["reason"]}
+
+
+def verdicts(record):
+    return {test["name"]: test["verdict"] for test in record["tests"]}

@@ -1,0 +1,62 @@
+"""Give every student a copy of s1's attempts, then print how many queries each page takes.
+
+    python -m tests.web.large_class COURSE
+
+It is a program, since Django can be set up only once in a process.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from judge.web import settings
+
+settings.configure(Path(sys.argv[1]))
+
+from django.db import connection, transaction  # noqa: E402
+from django.test import Client  # noqa: E402
+from django.test.utils import CaptureQueriesContext  # noqa: E402
+
+from judge.web import marks, people, standings  # noqa: E402
+from judge.web.models import Attempt, Code, Detail, Homework, Person, Upload  # noqa: E402
+
+
+def copy_of(row, **changes):
+    fields = {field.attname: getattr(row, field.attname) for field in row._meta.fields}
+    return type(row)(**fields | {"id": None} | changes)
+
+
+@transaction.atomic
+def copy_attempts(homework, model):
+    others = list(Person.objects.filter(role="student", attempt=None))
+    for attempt in Attempt.objects.filter(author=model).order_by("pk"):
+        copies = Attempt.objects.bulk_create(copy_of(attempt, author_id=p.pk) for p in others)
+        for table in (Upload, Code, Detail):
+            for row in table.objects.filter(attempt=attempt):
+                table.objects.bulk_create(copy_of(row, attempt_id=each.pk) for each in copies)
+    marks.make_stale(homework.mark_set.all())
+    marks.refresh_stale(homework, people.MOST_PEOPLE)
+
+
+def count_queries(person, addresses):
+    client, counts = Client(headers={"Host": "localhost"}), {}
+    client.get(f"/sign-in/{people.replace_access(person).link_secret}")
+    for address in addresses:
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(address).status_code == 200, address
+        counts[address] = len(queries)
+    return counts
+
+
+homework, student = Homework.objects.get(), Person.objects.get(key="s1")
+copy_attempts(homework, student)
+standings.update(homework)
+page, attempt = f"/assignments/{homework.name}", student.attempt_set.latest("pk").pk
+shared = [f"{page}/leaderboard", f"/attempts/{attempt}", f"/attempts/{attempt}/progress"]
+for_staff = [f"{page}/class", f"{page}/class?q=1&show=passing", f"{page}/class/{student.pk}"]
+for_staff += [f"{page}/manage", "/people", "/queue"]
+found = {
+    "s1": count_queries(student, [page, *shared, "/account"]),
+    "t1": count_queries(Person.objects.get(key="t1"), [*shared, *for_staff]),
+}
+print(json.dumps(found))

@@ -1,0 +1,150 @@
+"""Submitting, through the API and `judge submit`."""
+
+import io
+import json
+import os
+import shutil
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.course.kit import CHECK, EXAMPLES, REVERSED, RIGHT, RUN, assignment
+from tests.support import SUBMISSIONS, judge
+from tests.web.kit import Client, Server, until, verdicts
+
+pytestmark = pytest.mark.xdist_group("web-api")
+
+ENDLESS = "def calc_score(groups):\n    while True:\n        pass\n"
+HEART = RUN.replace("small.csv", "heart").replace("folds = 2\n", "")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    course = tmp_path_factory.mktemp("api") / "course"
+    assignment(course / "hw")
+    assignment(course / "heart", CHECK + HEART)
+    assignment(course / "three", top="attempts = 3")
+    assignment(course / "over", top='due = "2020-03-01 23:59"\ntimezone = "Asia/Shanghai"')
+    with Server(course, "--workers", 2) as running:
+        yield running
+    assert "Traceback" not in running.log
+
+
+def test_information_gain_earns_the_originals_precision(server):
+    student = server.user("s1")
+    reply = student.send((SUBMISSIONS / "info_gain.py").read_text(), "heart")
+    assert (reply.status, reply.json["state"]) == (201, "queued")
+    record = student.wait(reply.json["id"])
+    assert (record["points"], record["max_points"]) == (10, 10)
+    assert verdicts(record) == {"Formula": "OK", "Run": "OK"}
+    assert record["tests"][1]["precision"] == 72.07
+
+
+def test_a_mistake_earns_its_partial_credit_and_hint(server):
+    record = server.user("s1").judged(REVERSED)
+    assert (record["verdict"], record["points"]) == (verdicts(record)["Run"], 2)
+    assert verdicts(record)["Formula"] == "WA"
+    assert "Hint:" in record["tests"][0]["details"]
+
+
+def test_notebooks_zips_helpers_and_other_files_are_read_as_in_grading(server):
+    student, packed = server.user("s2"), io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("hw/answer.py", RIGHT)
+    several = [("main.py", "from 助手 import calc_score\n"), ("助手.py", RIGHT), ("x.py", REVERSED)]
+    assert student.judged(packed.getvalue(), name="hw.zip")["points"] == 10
+    assert (
+        student.judged((EXAMPLES / "student-04.ipynb").read_bytes(), name="a.ipynb")["points"] == 10
+    )
+    assert (
+        student.wait(student.post("/api/assignments/hw/submissions", several).json["id"])["points"]
+        == 10
+    )
+    essay = student.judged(b"%PDF-1.7", name="essay.pdf")
+    assert essay["points"] == 0
+    assert "only essay.pdf" in essay["feedback"]
+
+
+def test_any_text_that_a_submission_prints_or_raises_is_recorded(server):
+    student = server.user("s2")
+    code = "def calc_score(g):\n    print('\\0\\x1b[2J')\n    raise ValueError('\\0\\ud800 张')\n"
+    record = student.judged(code)
+    assert record["verdict"] == "RE"
+    assert "张" in student.get(f"/attempts/{record['id']}").words
+
+
+def test_requests_cannot_race_past_the_limit_of_attempts(server):
+    pair = [server.user(f"p{1 + n % 2}") for n in range(12)]
+    with ThreadPoolExecutor(len(pair)) as pool:
+        replies = list(pool.map(lambda member: member.send(RIGHT, "three"), pair))
+    assert sorted(reply.status for reply in replies) == [201] * 3 + [403] * 9
+    assert sorted(r.json["number"] for r in replies if r.status == 201) == [1, 2, 3]
+    assert {r.json["error"] for r in replies if r.status == 403} == {
+        "You have used all 3 attempts."
+    }
+
+
+def test_refusals_name_their_cause(server):
+    student, address = server.user("s3"), "/api/assignments/hw/submissions"
+    refusals = [
+        (student.send(RIGHT, "over"), 403, "closed on Sun 2020-03-01 23:59 (UTC+08:00)"),
+        (student.send(RIGHT, "thre"), 404, "did you mean 'three'?"),
+        (student.send(RIGHT, "%00"), 404, "no such page"),
+        (student.post(address, code=RIGHT), 400, "a field `file`"),
+        (student.post(address, [("a.py", RIGHT)] * 2), 400, "the same name"),
+        (student.post(address, [(f"{n}.py", "1") for n in range(51)]), 400, "than 50 files"),
+        (student.send(b"#" * (17 << 20)), 413, "16 MiB"),
+        (student.request("POST", address, iter([b"x"])), 411, "Content-Length"),
+        (student.get(address), 405, "only POST"),
+        (student.get(f"/api/submissions/{10**30}"), 404, "no such page"),
+        (Client(server.url).send(RIGHT), 401, "Bearer TOKEN"),
+    ]
+    for reply, status, words in refusals:
+        assert (reply.status, words in reply.json["error"]) == (status, True), reply.text
+    assert "Nothing is handed in" in student.get("/assignments/hw").words
+
+
+def test_the_rate_of_submissions_is_limited_for_that_student_alone(server):
+    student = server.user("s4")
+    replies = [student.send("x", name="x.txt") for _ in range(21)]
+    assert [reply.status for reply in replies] == [201] * 20 + [429]
+    assert 0 < int(replies[-1].headers["Retry-After"]) <= 61
+    assert server.user("s5").send("x", name="x.txt").status == 201
+
+
+def test_nobody_waits_for_endless_loops(tmp_path):
+    """There is one core, and the loops came first, yet the right answer is judged before them."""
+    with Server(assignment(tmp_path / "hw"), "--workers", 1) as server:
+        loopers = [server.user("s1")] * 3 + [server.user("s2")]
+        loops = [(student, student.submit(ENDLESS)) for student in loopers]
+        until(lambda: loopers[-1].look(loops[-1][1])["state"] == "judging")
+        assert server.user("s3").judged(RIGHT)["points"] == 10
+        states = [student.look(attempt)["state"] for student, attempt in loops]
+        assert states == ["judging", "queued", "queued", "judging"]
+
+
+def submit(server, token, *arguments):
+    options = "--server", server.url, "--assignment", "hw"
+    return judge("submit", *arguments, *options, env=os.environ | {"JUDGE_TOKEN": token})
+
+
+def test_judge_submit_prints_the_feedback(server, tmp_path):
+    token = server.access["s6"]["token"]
+    shutil.copy(EXAMPLES / "student-02.py", right := tmp_path / '作业 "1".py')
+    done = submit(server, token, right)
+    assert done.returncode == 0
+    assert "10 of 10 points" in done.stdout
+    assert right.name in done.stdout
+    done = submit(server, token, EXAMPLES / "reversed-sign.py", "--json")
+    assert (done.returncode, json.loads(done.stdout)["points"]) == (1, 2)
+
+
+def test_judge_submit_says_what_is_wrong_with_its_token_or_server(server):
+    file = EXAMPLES / "student-02.py"
+    for token, words in (("", "set JUDGE_TOKEN"), ("abc", "token is not known")):
+        done = submit(server, token, file)
+        assert (done.returncode, words in done.stderr) == (2, True)
+    options = "--server", "http://judge.invalid", "--assignment", "hw"
+    done = judge("submit", file, *options, env=os.environ | {"JUDGE_TOKEN": "abc"})
+    assert (done.returncode, "must start with https://" in done.stderr) == (2, True)

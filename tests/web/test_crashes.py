@@ -1,0 +1,189 @@
+"""An accepted submission is never lost and never stuck, on either database."""
+
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+from contextlib import closing, suppress
+
+import psutil
+import psycopg
+import pytest
+
+from tests.course.kit import CHECK, REVERSED, RIGHT, RUN, assignment
+from tests.orphans import no_orphans
+from tests.support import judge
+from tests.web.kit import Process, Server, until, verdicts
+
+pytestmark = pytest.mark.xdist_group("web-crashes")
+
+SLOW = f"import time\ntime.sleep(0.4)\n{RIGHT}"
+"""Takes long enough to be interrupted, and no CPU for that."""
+
+
+def query(server, database, sql):
+    if database:
+        connection = psycopg.connect(database[1])
+    else:
+        connection = sqlite3.connect(server.data / "database.sqlite3", timeout=30)
+    with closing(connection):
+        return connection.execute(sql).fetchall()
+
+
+def running(server, database):
+    """The tasks that workers hold."""
+    return query(server, database, "SELECT id, tries FROM web_task WHERE worker_id IS NOT NULL")
+
+
+def kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def test_each_is_judged_once_whichever_processes_are_killed(tmp_path, database):
+    with no_orphans(), Server(assignment(tmp_path / "hw"), *database, "--workers", 2) as server:
+
+        def examiners():
+            kill(server.children()[1])
+
+        def what_the_examiners_started():
+            kill([child for each in server.children()[1] for child in each.children()])
+
+        def the_sites_worker():
+            kill(server.children()[0].children())
+
+        def the_site():
+            kill([server.children()[0]])
+
+        def the_server_alone():
+            server.process.kill()
+            server.process.communicate()
+            server.start()
+
+        def everything():
+            server.kill_all()
+            server.start()
+
+        crashes = [examiners, what_the_examiners_started, the_sites_worker, the_site]
+        crashes += [the_server_alone, everything]
+        for number, crash in enumerate(crashes, start=1):
+            students = [server.user(f"s{number}"), server.user(f"s{number + 10}")]
+            attempts = [student.submit(SLOW) for student in students]
+            until(lambda: running(server, database), pause=0.01)
+            crash()
+            for student, attempt in zip(students, attempts, strict=True):
+                assert student.wait(attempt)["points"] == 10, crash.__name__
+
+        assert list(server.user("t1").points().values()) == ["10"] * 12
+        assert query(server, database, "SELECT count(*) FROM web_attempt") == [(12,)]
+        assert query(server, database, "SELECT * FROM web_task") == []
+        assert "will be tried again" in server.log
+
+
+def test_three_failures_make_an_ie_that_costs_no_attempt_and_alerts(tmp_path, database):
+    with Server(
+        assignment(tmp_path / "hw", CHECK, "attempts = 1"), *database, "--workers", 1
+    ) as server:
+        student, teacher = server.user("s1"), server.user("t1")
+        attempt = student.submit(SLOW.replace("0.4", "2"))
+        for tries in (1, 2, 3):
+            until(lambda: [row[1] for row in running(server, database)] == [tries])  # noqa: B023
+            kill(until(lambda: [each for each in server.children()[1] if each.children()]))
+        record = student.wait(attempt)
+        assert (verdicts(record), record["points"]) == ({"Formula": "IE"}, None)
+        assert "1 of 1 left" in student.get("/assignments/hw").words
+        assert "The judge failed on 1 attempt" in teacher.get("/assignments/hw/class").words
+        assert "status -9" in teacher.get("/queue").words
+        assert teacher.points() == {"s1": ""}
+
+        teacher.act(f"/attempts/{attempt}/retry")
+        until(lambda: teacher.points() == {"s1": "8"})
+        assert "The judge failed" not in teacher.get("/queue").words
+
+
+def test_work_waits_through_a_crash_of_postgresql(tmp_path, postgresql):
+    database = ["--database", postgresql.new_database()]
+    with Server(assignment(tmp_path / "hw"), *database) as server:
+        students = [server.user(f"s{n}") for n in range(1, 5)]
+        attempts = [student.submit(SLOW) for student in students]
+        until(lambda: running(server, database), pause=0.01)
+        postgresql.crash()
+        try:
+            refused = students[0].send(RIGHT)
+            assert (refused.status, refused.headers["Retry-After"]) == (503, "5")
+            until(lambda: "Waiting for the database" in server.log)
+        finally:
+            postgresql.start()
+        for student, attempt in zip(students, attempts, strict=True):
+            assert student.wait(attempt)["points"] == 10
+        assert students[0].judged(REVERSED)["number"] == 2
+        assert "Traceback" not in server.log
+
+
+def test_workers_in_network_namespaces_share_a_course(tmp_path, postgresql):
+    own_network = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
+    if not shutil.which("unshare") or subprocess.run([*own_network, "true"]).returncode:
+        pytest.skip("this user cannot make a network namespace")
+    database = ["--database", postgresql.new_database()]
+
+    def worker(name, tests=CHECK + RUN):
+        arguments = "worker", assignment(tmp_path / name / "hw", tests), *database, "--workers", 1
+        return Process(tmp_path / f"{name}.log", *arguments, prefix=own_network)
+
+    def holders():
+        sql = "SELECT name FROM web_task, web_worker WHERE worker_id = web_worker.id"
+        return {int(name.rpartition(":")[2]) for (name,) in query(server, database, sql)}
+
+    with Server(assignment(tmp_path / "hw"), *database, "--workers", 0) as server:
+        students, teacher = [server.user(f"s{n}") for n in range(1, 7)], server.user("t1")
+        attempts = [student.submit(SLOW) for student in students]
+        with worker("other", CHECK.replace("points = 8", "points = 9") + RUN) as other:
+            until(lambda: "its assignment hw differs" in teacher.get("/queue").words)
+            assert "takes no work: its assignment hw differs" in other.log
+            assert students[0].look(attempts[0])["state"] == "queued"
+
+        with worker("first") as first, worker("second") as second:
+            processes = [server.process, first.process, second.process]
+            until(lambda: first.log and second.log)
+            assert len({os.readlink(f"/proc/{each.pid}/ns/net") for each in processes}) == 3
+            attempts += [student.submit(SLOW) for student in students]
+            until(lambda: holders() == {first.process.pid, second.process.pid}, pause=0.01)
+            # It falls silent, loses its lease, and comes back with results that no longer count.
+            first.process.send_signal(signal.SIGSTOP)
+            try:
+                for student, attempt in zip(students * 2, attempts, strict=True):
+                    assert student.wait(attempt)["points"] == 10
+            finally:
+                first.process.send_signal(signal.SIGCONT)
+            second.kill_all()
+            until(lambda: str(first.process.pid) in teacher.get("/queue").words)
+            assert students[0].judged(REVERSED)["points"] == 2
+            assert "Traceback" not in first.log + second.log + server.log
+
+
+def test_a_backup_of_a_running_server_restores_into_the_other_database(
+    tmp_path, postgresql, database
+):
+    course, backup = assignment(tmp_path / "hw"), tmp_path / "monday.backup"
+    with Server(course, *database) as server:
+        student, teacher = server.user("s1"), server.user("t1")
+        first = student.judged(REVERSED)
+        teacher.act(f"{teacher.page_of('s2')}/override", points="3", reason="On paper")
+        waiting = server.user("s3").submit(SLOW.replace("0.4", "1.5"))
+        assert "Wrote 2 attempts" in judge("backup", course, backup, *database).stdout
+        student.judged(RIGHT)
+        assert "stop it first" in judge("restore", course, backup, *database).stderr
+
+    assert "is in" in judge("restore", course, backup, *database).stdout
+    assert query(server, database, "SELECT count(*) FROM web_attempt") == [(2,)]
+    other = [] if database else ["--database", postgresql.new_database()]
+    assert "has been served before" in judge("serve", course, "--port", 0, *other).stderr
+    assert "Restored 2 attempts" in judge("restore", course, backup, *other).stdout
+    with Server(course, *other) as server:
+        student, teacher = server.user("s1"), server.user("t1")
+        assert student.look(first["id"])["feedback"] == first["feedback"]
+        assert server.user("s3").wait(waiting)["points"] == 10
+        assert teacher.grades()["s2"]["points"] == "3"
+        assert student.judged(RIGHT)["number"] == 2
