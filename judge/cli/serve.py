@@ -1,5 +1,6 @@
 """`judge serve`: the site and its workers."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from judge.support.machine import core_count
 @click.option("--behind-proxy", is_flag=True, help="Another program, such as nginx, does HTTPS.")
 @click.option("--cert", type=FILE, metavar="FILE", help="A certificate, to do HTTPS itself.")
 @click.option("--key", type=FILE, metavar="FILE", help="The certificate's private key.")
+@click.option("--open", "opens", is_flag=True, help="Open the teacher's link in a browser.")
 def command(
     course: Path,
     host: str,
@@ -36,6 +38,7 @@ def command(
     behind_proxy: bool,
     cert: Path | None,
     key: Path | None,
+    opens: bool,
 ) -> int:
     """Run the online judge for a course.
 
@@ -54,15 +57,15 @@ def command(
             from judge.web import models, people, server
 
             server.prepare(students)
-            lines = [
-                f"Serving at {site}",
-                f"Teacher's sign-in link: {people.teachers_access().link}",
-            ]
+            link = people.teachers_access().link
+            lines = [f"Serving at {site}", f"Teacher's sign-in link: {link}"]
             if code := people.class_code(models.Course.objects.get()):
                 lines.append(f"Students join at {site}/join with the class code {code}")
             lines.append(f"Everybody's links and tokens: {people.access_path()}")
             with suppress(KeyboardInterrupt):
                 running = server.Server(listener, cert, key)
                 show("\n".join(lines))
+                if opens and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+                    click.launch(link)
                 running.run(core_count() if workers is None else workers)
     return 0

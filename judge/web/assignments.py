@@ -16,6 +16,8 @@ from judge.course.assignment import Assignment, RunSpec, read_assignment
 from judge.course.assignment.model import digest
 from judge.course.authoring.student_part import handout_for_site, starter_for_site
 from judge.course.grading import readiness
+from judge.runner.confinement import FULL, UNPRIVILEGED_USER
+from judge.runner.confinement.status import available_confinement
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
 from judge.web.launch import assignment_folders
@@ -53,6 +55,8 @@ def read_confined(name: str) -> Assignment:
     assignment = read_assignment(folder)
     if assignment.practice:
         raise InputError(f"{folder} is the students' copy. Serve the teacher's folder above it")
+    if available_confinement() not in (FULL, UNPRIVILEGED_USER):
+        raise InputError("this machine cannot confine submissions; `judge doctor` says why")
     readiness.require_packages(assignment)
     readiness.require_confinement(assignment, [settings.SERVER_DATA])
     return assignment
@@ -91,6 +95,6 @@ def _copy_path(homework: Homework) -> Path:
 
 
 def _stamps(assignment: Assignment) -> dict[Path, int]:
-    named = [path for each in (assignment, *assignment.tests) for path in each.files.values()]
+    named = [*assignment.files.values(), *(p for t in assignment.tests for p in t.files.values())]
     paths = [assignment.path, *named, *assignment.folder.glob("student/*.md")]
     return {path: path.stat().st_mtime_ns for path in paths if path.exists()}

@@ -40,8 +40,8 @@ def grades_csv(homework: Homework, assignment: Assignment) -> bytes:
 def fill_gradebook(homework: Homework, assignment: Assignment, sheet: Path) -> gradebook.Filled:
     book = gradebook.open_gradebook(sheet, title=assignment.title, max_points=assignment.max_points)
     marks = [mark for mark in _marks(homework) if mark.grade or mark.attempts]
-    ready = [mark for mark in marks if mark.is_final]
-    filled = book.fill([gradebook.Mark(m.student, m.points, comment_text(m.grade)) for m in ready])
+    ready = [(mark.student, mark.grade) for mark in marks if mark.grade and mark.is_final]
+    filled = book.fill([gradebook.Mark(s, grade.points, comment_text(grade)) for s, grade in ready])
     waiting = [(mark.student, _NOT_FINAL) for mark in marks if not mark.is_final]
     return replace(filled, unmatched=[*waiting, *filled.unmatched])
 
@@ -77,5 +77,4 @@ def _marks(homework: Homework) -> list[Mark]:
 
 
 def _grade(assignment: Assignment, mark: Mark) -> Grade:
-    grade: Grade = mark.grade or make_grade(assignment, mark.student, [])
-    return grade
+    return mark.grade or make_grade(assignment, mark.student, [])

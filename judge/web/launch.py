@@ -42,7 +42,7 @@ class Address:
         try:
             listener = socket.create_server((self.host, self.port), family=family, backlog=2048)
         except OSError as error:
-            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such host"
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
             raise InputError(f"cannot listen on {self.host}, port {self.port}: {reason}") from None
         host = f"[{self.host}]" if ":" in self.host else self.host
         own = f"{'https' if self.cert else 'http'}://{host}:{listener.getsockname()[1]}"

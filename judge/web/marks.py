@@ -20,7 +20,7 @@ from judge.verdicts import Verdict
 from judge.web.assignments import Served, publish, served
 from judge.web.judging import doorbell, queue
 from judge.web.judging.queue import Priority
-from judge.web.models import Alert, Attempt, Homework, Mark, Person, Task
+from judge.web.models import Alert, Attempt, Change, Homework, Mark, Person, Task
 
 
 def lock(homework: int) -> Homework:
@@ -165,7 +165,7 @@ def _summarise(mark: Mark, team: Team, is_settled: bool) -> None:
         before, mark.grade_before = mark.grade_before, None
         if before.points != grade.points:
             why = why_changed(before, grade, team.homework.rejudged_for)
-            mark.change = before.points, grade.points, why
+            mark.change = Change(before.points, grade.points, why)
 
 
 def refresh_stale(homework: Homework, most: int) -> None:

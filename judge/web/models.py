@@ -2,8 +2,8 @@
 
 import json
 import secrets
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import msgspec
 from django.db import models
@@ -13,37 +13,62 @@ from judge.course.grades import Grade, Outcome, Override
 from judge.course.grading.scoring import JudgedAttempt
 from judge.course.handins import Student
 
+T = TypeVar("T")
+
 
 def _secret() -> str:
     return secrets.token_hex(16)
 
 
-def pack(record: Any) -> str:
-    """As JSON in ASCII, since PostgreSQL's own JSON refuses the NULs that a student may print."""
-    return json.dumps(msgspec.to_builtins(record), separators=(",", ":"))
-
-
-class Record(models.Field):  # type: ignore[type-arg]
-    """A column that holds one of `judge.course`'s records. `kind` is no part of a migration."""
+class RecordField(models.Field):
+    """JSON in ASCII text, since PostgreSQL's own JSON refuses the NULs that a student may print."""
 
     def __init__(self, kind: Any = Any, **options: Any) -> None:
-        self.kind = kind
+        self.kind = kind  # No part of a migration.
         super().__init__(**options)
 
     def get_internal_type(self) -> str:
         return "TextField"
 
     def get_prep_value(self, value: Any) -> str | None:
-        return None if value is None else pack(value)
+        return None if value is None else json.dumps(msgspec.to_builtins(value))
 
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         return None if value is None else msgspec.convert(json.loads(value), self.kind)
 
 
+def record(kind: type[T], **options: Any) -> "models.Field[T, T]":
+    """A column that holds a record. A field that is added to one needs a default."""
+    return RecordField(kind, **options)
+
+
+def optional_record(kind: type[T]) -> "models.Field[T | None, T | None]":
+    return RecordField(kind, null=True)
+
+
+@dataclass(frozen=True)
+class ShownFault:
+    """A fault in the parts that a page lays out."""
+
+    message: str
+    traceback: str
+    example: str
+    hint: str
+    counterexample: list[tuple[str, str, str]]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Change:
+    before: float | None
+    after: float | None
+    why: str
+
+
 class Course(models.Model):
     """There is one row."""
 
-    judge = Record(dict[str, str], default=dict)
+    judge = record(dict[str, str], default=dict)
     """What a worker must have in common with the server."""
     pseudonym_secret = models.TextField(default=_secret)
     joining = models.TextField(default=_secret, blank=True)
@@ -52,7 +77,7 @@ class Course(models.Model):
 
 class Person(models.Model):
     key = models.TextField(unique=True)
-    student = Record(Student)
+    student = record(Student)
     """Their row of the roster. The next columns repeat what queries need of it."""
     shown_id = models.TextField()
     name = models.TextField()
@@ -83,7 +108,7 @@ class Homework(models.Model):
     is_closed = models.BooleanField(default=False)
     is_released = models.BooleanField(default=False)
     rejudged_at = models.DateTimeField(null=True)
-    rejudged_for = Record(list[str], default=list)
+    rejudged_for = record(list[str], default=list)
     """What had changed by then."""
     standings_are_stale = models.BooleanField(default=True)
 
@@ -91,9 +116,9 @@ class Homework(models.Model):
 class Leaderboard(models.Model):
     homework = models.OneToOneField(Homework, models.CASCADE)
     digest = models.TextField()
-    references = Record(dict[str, dict[str, Outcome]], default=dict)
-    public = Record(Standings)
-    final = Record(Standings)
+    references = record(dict[str, dict[str, Outcome]], default=dict)
+    public = record(Standings)
+    final = record(Standings)
 
 
 class Attempt(models.Model):
@@ -111,10 +136,10 @@ class Attempt(models.Model):
     """Of the first judging of its visible tests, so that it tells nothing of the hidden ones."""
     judge_failed = models.BooleanField(default=False)
     """On a visible test, so that it costs no attempt."""
-    result = Record(JudgedAttempt)
-    known = Record(dict[str, Outcome], default=dict)
+    result = record(JudgedAttempt)
+    known = record(dict[str, Outcome], default=dict)
     """Every outcome by its step's key, so that nothing is run twice."""
-    keys = Record(dict[str, str], default=dict)
+    keys = record(dict[str, str], default=dict)
     """The key of the step behind each outcome of `result`."""
 
     class Meta:
@@ -135,7 +160,7 @@ class Code(models.Model):
     """An attempt's code as text. A worker writes it, since a notebook has to be parsed."""
 
     attempt = models.OneToOneField(Attempt, models.CASCADE)
-    files = Record(dict[str, dict[str, str]])
+    files = record(dict[str, dict[str, str]])
     """The files of each submission in it, by `Outcome.file`."""
 
 
@@ -144,7 +169,7 @@ class Detail(models.Model):
 
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="details")
     key = models.TextField()
-    fault = Record(null=True)
+    fault = optional_record(ShownFault)
     picture = models.BinaryField(null=True)
     """SVG, gzipped."""
 
@@ -158,12 +183,12 @@ class Mark(models.Model):
     homework = models.ForeignKey(Homework, models.CASCADE)
     person = models.ForeignKey(Person, models.CASCADE)
     extension = models.DateTimeField(null=True)
-    override = Record(Override, null=True)
+    override = optional_record(Override)
     override_by = models.TextField(default="")
 
     stale_at = models.DateTimeField(null=True, db_index=True)
     """When what follows has to be worked out again, as it has when their time is up."""
-    grade = Record(Grade, null=True)
+    grade = optional_record(Grade)
     counting = models.ForeignKey(Attempt, models.SET_NULL, null=True, related_name="+")
     points = models.FloatField(null=True)
     is_final = models.BooleanField(default=True)
@@ -173,9 +198,9 @@ class Mark(models.Model):
     attempts = models.IntegerField(default=0)
     last_at = models.DateTimeField(null=True)
 
-    grade_before = Record(Grade, null=True)
+    grade_before = optional_record(Grade)
     """Kept while a rejudge is under way."""
-    change = Record(tuple[float | None, float | None, str], null=True)
+    change = optional_record(Change)
     """What the last rejudge did to the points: before, after and why."""
 
     class Meta:
@@ -183,8 +208,7 @@ class Mark(models.Model):
 
     @property
     def student(self) -> Student:
-        student: Student = self.person.student
-        return replace(student, due=self.extension)
+        return replace(self.person.student, due=self.extension)
 
 
 class Worker(models.Model):

@@ -126,7 +126,9 @@ def write_access_file(new: Iterable[tuple[Person, Access]] = ()) -> None:
     known = _read_access_file() | {person.link_hash: access for person, access in new}
     people = Person.objects.order_by("pk").values_list("shown_id", "name", "link_hash")
     rows = [(i, name, known[h].token, known[h].link) for i, name, h in people if h in known]
-    write_atomically(access_path(), csv_bytes([("id", "name", "token", "link"), *rows]))
+    needs_bom = not str(rows).isascii()  # Excel needs it for such names; scripts trip over it.
+    table = csv_bytes([("id", "name", "token", "link"), *rows], bom=needs_bom)
+    write_atomically(access_path(), table)
 
 
 def class_code(course: Course) -> str | None:

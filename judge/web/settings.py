@@ -97,9 +97,7 @@ def configure(
 ) -> None:
     """`url` is the address that people use. Only the site needs a lasting `secret_key`."""
     data = course / DATA_FOLDER
-    chosen = {
-        name: value for name, value in globals().items() if re.fullmatch("[A-Z][A-Z_]+", name)
-    }
+    chosen = {name: value for name, value in globals().items() if name.isupper()}
     chosen |= {
         "COURSE_FOLDER": course,
         "SERVER_DATA": data,

@@ -28,6 +28,7 @@ def update(homework: Homework) -> None:
     entries = {
         team: {score.test.name: score.outcome for score in grade.scores}
         for team, grade in marks.values_list("person__team", "grade")
+        if grade
     }
     secret = Course.objects.get().pseudonym_secret
     board.public, board.final = (

@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 from contextlib import closing, suppress
+from pathlib import Path
 
 import psutil
 import psycopg
@@ -147,7 +148,7 @@ def test_workers_in_network_namespaces_share_a_course(tmp_path, postgresql):
         with worker("first") as first, worker("second") as second:
             processes = [server.process, first.process, second.process]
             until(lambda: first.log and second.log)
-            assert len({os.readlink(f"/proc/{each.pid}/ns/net") for each in processes}) == 3
+            assert len({Path(f"/proc/{each.pid}/ns/net").readlink() for each in processes}) == 3
             attempts += [student.submit(SLOW) for student in students]
             until(lambda: holders() == {first.process.pid, second.process.pid}, pause=0.01)
             # It falls silent, loses its lease, and comes back with results that no longer count.

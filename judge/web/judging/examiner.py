@@ -4,7 +4,7 @@ import gzip
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 
@@ -19,7 +19,7 @@ from judge.runner.confinement.status import available_confinement
 from judge.submission.work import Work, work_of_files
 from judge.trees.svg import tree_svg
 from judge.verdicts import Verdict
-from judge.web.models import Task
+from judge.web.models import ShownFault, Task
 from judge.web.processes import fork
 
 _NICENESS = 5
@@ -36,18 +36,6 @@ class Job:
     test: str
     hidden: bool
     wants_code: bool
-
-
-@dataclass(frozen=True)
-class ShownFault:
-    """A fault in the parts that a page lays out. It is stored, so a new field needs a default."""
-
-    message: str
-    traceback: str = ""
-    example: str = ""
-    hint: str = ""
-    counterexample: list[tuple[str, str, str]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -105,6 +93,7 @@ class Examiner:
 
 def _serve(pipe: Connection, assignments: Mapping[int, Assignment]) -> None:
     os.nice(_NICENESS)
+    available_confinement.cache_clear()
     available_confinement()  # Starts the process that confined workers are forked from.
     while True:
         job: Job = pipe.recv()
@@ -142,11 +131,11 @@ def _code_of(assignment: Assignment, work: Work) -> dict[str, dict[str, str]]:
 def _shown_fault(result: Check | Evaluation) -> ShownFault | None:
     if result.fault is None:
         return None
-    notes = list(getattr(result, "notes", ()))
-    shown = ShownFault(result.message, result.traceback, result.example, result.hint, notes=notes)
+    hint, rows = result.hint, []
     if isinstance(result, Check) and result.counterexample:
-        return replace(shown, hint=advice(result), counterexample=counterexample_rows(result))
-    return shown
+        hint, rows = advice(result), counterexample_rows(result)
+    notes = list(result.notes)
+    return ShownFault(result.message, result.traceback, result.example, hint, rows, notes)
 
 
 def _picture(step: Step, result: Check | Evaluation) -> bytes | None:

@@ -4,8 +4,10 @@ import logging
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import Model
 
 from judge.course.assignment import Assignment
+from judge.course.grades import NOT_RUN
 from judge.course.grading.marking import Marking
 from judge.course.grading.testing import failed_outcome
 from judge.support.terminal import printable
@@ -38,9 +40,7 @@ def record(assignment: Assignment, task: Task, reply: Finding | str) -> None:
         is_finished = _advance(assignment, attempt, task, reply)
     if is_finished:
         outcomes = attempt.result.outcomes
-        verdicts = [
-            outcomes[t.name].verdict for t in assignment.visible.tests if t.name in outcomes
-        ]
+        verdicts = [outcomes.get(test.name, NOT_RUN).verdict for test in assignment.visible.tests]
         attempt.state, attempt.judge_failed = Attempt.State.DONE, Verdict.IE in verdicts
     attempt.save(update_fields=["state", "judge_failed", "result", "known", "keys"])
     if is_finished:
@@ -89,7 +89,7 @@ def _give_up(assignment: Assignment, attempt: Attempt, task: Task, why: str) -> 
     attempt.result = replace(attempt.result, outcomes=outcomes | dict(settled))
 
 
-def _put(row: Alert | Code | Detail, unique: list[str], rest: list[str]) -> None:
+def _put(row: Model, unique: list[str], rest: list[str]) -> None:
     """Insert or update, in one query."""
     type(row)._default_manager.bulk_create(
         [row], update_conflicts=True, unique_fields=unique, update_fields=rest

@@ -6,19 +6,24 @@ the next one starts beside it: that is why nobody waits for somebody else's endl
 
 import logging
 import os
+import shutil
 import socket
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any
 
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models.functions import Now
 
 from judge import __version__
 from judge.course.assignment import Assignment
+from judge.course.assignment.model import digest
 from judge.course.grading.fingerprints import code_digest
 from judge.runner.confinement.status import available_confinement
 from judge.support.errors import InputError
@@ -42,10 +47,13 @@ _LONGEST_TASK_SECONDS = 2 * 3600
 """A last resort: the judge's own limits end a test long before."""
 
 
+@cache
 def this_judge() -> dict[str, str]:
-    """What decides an outcome, apart from the assignment."""
+    """What decides an outcome and how it is recorded, apart from the assignment."""
+    server = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
     return {
-        "judge": f"{__version__} ({code_digest()[:12]})",
+        "judge": f"{__version__} ({digest(code_digest(), server)[:12]})",
+        "C++ compiler": "installed" if shutil.which(os.environ.get("CXX", "g++")) else "missing",
         "Python": "{}.{}".format(*sys.version_info),
         "confinement": available_confinement(),
     }
@@ -86,15 +94,16 @@ class WorkerLoop:
             self._record(*self._replies[0])
             del self._replies[0]
         if time.monotonic() >= self._next_tick:
+            self._next_tick = time.monotonic() + TICK_SECONDS
             self._tick()
             chores(time.monotonic() - self._connected_at)
-            self._next_tick = time.monotonic() + TICK_SECONDS
         self._start_tasks()
 
         busy = self._busy()
         turning_slow = [_NEW_SECONDS - each.seconds for each in busy if each.seconds < _NEW_SECONDS]
         timeout = min([self._next_tick - time.monotonic(), *turning_slow])
-        for ready in wait([self._doorbell, *busy], max(timeout, 0)):  # type: ignore[type-var]
+        watched: list[Any] = [self._doorbell, *busy]
+        for ready in wait(watched, max(timeout, 0)):
             if isinstance(ready, Examiner) and ready.task:
                 self._replies.append((ready.task, ready.collect()))
             else:
@@ -115,9 +124,9 @@ class WorkerLoop:
         assignment = self._assignments[task.attempt.homework_id]
         try:
             results.record(assignment, task, reply)
+        except (OperationalError, InterfaceError):
+            raise
         except Exception as error:
-            if not connection.is_usable() or "locked" in str(error):
-                raise
             log.exception("Attempt %d could not be recorded", task.attempt_id)
             results.record(assignment, task, f"{type(error).__name__}: {error}")
 

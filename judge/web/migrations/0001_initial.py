@@ -30,9 +30,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("judge_failed", models.BooleanField(default=False)),
-                ("result", judge.web.models.Record()),
-                ("known", judge.web.models.Record(default=dict)),
-                ("keys", judge.web.models.Record(default=dict)),
+                ("result", judge.web.models.RecordField()),
+                ("known", judge.web.models.RecordField(default=dict)),
+                ("keys", judge.web.models.RecordField(default=dict)),
             ],
         ),
         migrations.CreateModel(
@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("judge", judge.web.models.Record(default=dict)),
+                ("judge", judge.web.models.RecordField(default=dict)),
                 ("pseudonym_secret", models.TextField(default=judge.web.models._secret)),
                 ("joining", models.TextField(blank=True, default=judge.web.models._secret)),
             ],
@@ -79,7 +79,7 @@ class Migration(migrations.Migration):
                 ("is_closed", models.BooleanField(default=False)),
                 ("is_released", models.BooleanField(default=False)),
                 ("rejudged_at", models.DateTimeField(null=True)),
-                ("rejudged_for", judge.web.models.Record(default=list)),
+                ("rejudged_for", judge.web.models.RecordField(default=list)),
                 ("standings_are_stale", models.BooleanField(default=True)),
             ],
         ),
@@ -93,7 +93,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.TextField(unique=True)),
-                ("student", judge.web.models.Record()),
+                ("student", judge.web.models.RecordField()),
                 ("shown_id", models.TextField()),
                 ("name", models.TextField()),
                 ("role", models.TextField()),
@@ -146,7 +146,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("files", judge.web.models.Record()),
+                ("files", judge.web.models.RecordField()),
                 (
                     "attempt",
                     models.OneToOneField(
@@ -170,9 +170,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.TextField()),
-                ("references", judge.web.models.Record(default=dict)),
-                ("public", judge.web.models.Record()),
-                ("final", judge.web.models.Record()),
+                ("references", judge.web.models.RecordField(default=dict)),
+                ("public", judge.web.models.RecordField()),
+                ("final", judge.web.models.RecordField()),
                 (
                     "homework",
                     models.OneToOneField(
@@ -261,7 +261,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.TextField()),
-                ("fault", judge.web.models.Record(null=True)),
+                ("fault", judge.web.models.RecordField(null=True)),
                 ("picture", models.BinaryField(null=True)),
                 (
                     "attempt",
@@ -288,18 +288,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("extension", models.DateTimeField(null=True)),
-                ("override", judge.web.models.Record(null=True)),
+                ("override", judge.web.models.RecordField(null=True)),
                 ("override_by", models.TextField(default="")),
                 ("stale_at", models.DateTimeField(db_index=True, null=True)),
-                ("grade", judge.web.models.Record(null=True)),
+                ("grade", judge.web.models.RecordField(null=True)),
                 ("points", models.FloatField(null=True)),
                 ("is_final", models.BooleanField(default=True)),
                 ("verdict", models.TextField(default="")),
                 ("trouble", models.TextField(default="")),
                 ("attempts", models.IntegerField(default=0)),
                 ("last_at", models.DateTimeField(null=True)),
-                ("grade_before", judge.web.models.Record(null=True)),
-                ("change", judge.web.models.Record(null=True)),
+                ("grade_before", judge.web.models.RecordField(null=True)),
+                ("change", judge.web.models.RecordField(null=True)),
                 (
                     "counting",
                     models.ForeignKey(

@@ -7,6 +7,7 @@ from typing import Any, Literal, cast
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
 from judge.support.errors import InputError
@@ -47,7 +48,7 @@ def allow(audience: Audience, method: str = "GET", back: str = "") -> Callable[[
                 if not back:
                     raise
                 messages.error(request, sentence(error))
-                return redirect(back, **arguments)
+                return redirect(reverse(back, kwargs=arguments))
 
         # A browser never sends a token unasked, so there is no request to forge.
         return csrf_exempt(guarded) if audience == "token" else guarded

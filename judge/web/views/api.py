@@ -23,7 +23,7 @@ _LONGEST_POLL_SECONDS = 5
 @allow("token", "POST")
 def submit(request: Request, name: str) -> JsonResponse:
     attempt = attempts.accept(find_homework(name), request.person, uploaded_files(request))
-    record = _progress(attempt) | {"points": None, "tests": []}
+    record = _progress(attempt)
     location = reverse("api-submission", args=[attempt.pk])
     return JsonResponse(record, status=201, headers={"Location": location})
 

@@ -5,12 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import msgspec
-
 from judge.course.grades import Grade, Score
-from judge.web.judging.examiner import ShownFault
 from judge.web.marks import Team
-from judge.web.models import Attempt, Code, Person
+from judge.web.models import Attempt, Code, Person, ShownFault
 
 _PLACE = re.compile(
     r'File "([^"\n]+)", line (\d{1,7})|^([^\s:][^:\n]*):(\d{1,7}):\d+: .*error', re.M
@@ -59,8 +56,8 @@ def report_of(team: Team, attempt: Attempt, reader: Person) -> Report:
     tests: list[ShownTest] = []
     for score in grade.scores:
         row = details.get(keys.get(score.test.name, "")) if score.outcome.verdict else None
-        fault = msgspec.convert(row.fault, ShownFault) if row and row.fault else None
-        excerpt = fault and _excerpt(fault, code.get(score.outcome.file, {}))
+        fault = row.fault if row else None
+        excerpt = _excerpt(fault, code.get(score.outcome.file, {})) if fault else None
         same = (test.score.test.name for test in tests if _is_same(test.fault, fault))
         tree = row.key if row and row.picture else None
         tests.append(ShownTest(score, fault, excerpt, tree, next(same, None)))
@@ -68,12 +65,7 @@ def report_of(team: Team, attempt: Attempt, reader: Person) -> Report:
     excerpts = [test.excerpt for test in tests if test.excerpt]
     texts = {name: text for files in code.values() for name, text in files.items()}
     listings = [
-        Listing(
-            name,
-            _lines(text),
-            1,
-            frozenset(n for e in excerpts if e.file == name for n in e.marked),
-        )
+        Listing(name, _lines(text), 1, {n for e in excerpts if e.file == name for n in e.marked})
         for name, text in texts.items()
     ]
     return Report(attempt, grade, tests, listings)

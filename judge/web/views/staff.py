@@ -34,7 +34,7 @@ def class_page(request: Request, name: str) -> HttpResponse:
     total = current.assignment.max_points
     students = Mark.objects.filter(homework=homework, person__role="student").order_by("person")
     rows: list[Row] = list(
-        students.values(  # type: ignore[arg-type]
+        students.values(
             *("person", "person__name", "person__shown_id", "person__group", "attempts", "last_at"),
             *("points", "is_final", "verdict", "trouble", "extension", "override", "counting"),
         )

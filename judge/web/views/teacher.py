@@ -37,9 +37,10 @@ _MARKS_AT_ONCE = 50
 def manage(request: Request, name: str) -> HttpResponse:
     homework = find_homework(name)
     students = homework.mark_set.filter(person__role="student")
-    moved = students.filter(change__isnull=False).values_list("person", "person__name", "change")
+    changes = students.filter(change__isnull=False).values_list("person", "person__name", "change")
+    moved = [(person, name, change) for person, name, change in changes if change]
     rejudges = Task.objects.filter(attempt__homework=homework, priority=Task.Priority.REJUDGE)
-    falls_first = sorted(moved, key=lambda row: (row[2][1] or 0) - (row[2][0] or 0))
+    falls_first = sorted(moved, key=lambda row: (row[2].after or 0) - (row[2].before or 0))
     assignment = served(homework).assignment
     context = {
         "homework": homework,
@@ -130,7 +131,7 @@ def people_page(request: Request) -> HttpResponse:
     columns = "pk", "name", "shown_id", "group", "role", "link_hash"
     rows = sorted(Person.objects.values(*columns), key=lambda r: (r["role"] == "student", r["pk"]))
     context = {
-        "page": searched_page(request, rows),  # type: ignore[arg-type]
+        "page": searched_page(request, rows),
         "class_code": people.class_code(Course.objects.get()),
         "roles": get_args(Role),
     }

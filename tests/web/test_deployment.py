@@ -1,0 +1,169 @@
+"""Starting safely, HTTPS, and the database as a stored format."""
+
+import json
+import re
+import shutil
+import socket
+import sqlite3
+import ssl
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.course.kit import CHECK, HIDDEN, REVERSED, RIGHT, RUN, assignment
+from tests.support import ROOT, judge
+from tests.web.kit import ROSTER, Client, Server, until, verdicts
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """The certificate, its key, and a context that trusts it."""
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not on PATH")
+    cert, key = tmp_path / "fullchain.pem", tmp_path / "privkey.pem"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=judge"
+    names = "-addext", "subjectAltName=DNS:localhost,IP:127.0.0.1"
+    subprocess.run([*command.split(), *names, "-out", cert, "-keyout", key], check=True)
+    return cert, key, ssl.create_default_context(cafile=cert)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--host", "0.0.0.0"], "unencrypted"),
+        (["--behind-proxy"], "the address that people will use"),
+        (["--behind-proxy", "--url", "http://judge.invalid"], "on HTTPS"),
+        (["--database", "mysql://user:hunter2@localhost/x"], "write the database as"),
+    ],
+)
+def test_it_refuses_to_start_unsafely(tmp_path, options, words):
+    done = judge("serve", assignment(tmp_path / "hw"), "--port", 0, *options)
+    assert (done.returncode, words in done.stderr) == (2, True), done.stderr
+    assert "hunter2" not in done.stderr
+
+
+def test_it_will_not_start_without_confinement(tmp_path):
+    done = python(f"""
+import sys, judge.cli, judge.runner.confinement.status as status
+status.available_confinement = lambda: "none"
+sys.argv[1:] = ["serve", {str(assignment(tmp_path / "hw"))!r}, "--port", "0"]
+judge.cli.main()
+""")
+    assert (done.returncode, "cannot confine" in done.stderr) == (2, True), done.stderr
+    assert "allow-unconfined" not in done.stderr
+
+
+def test_other_commands_import_nothing_of_the_server():
+    done = python("""
+import sys, judge.cli
+sys.argv[1:] = ["--help"]
+try:
+    judge.cli.main()
+finally:
+    print([name for name in sys.modules if name.startswith(("django", "judge.web"))])
+""")
+    assert "serve" in done.stdout and done.stdout.endswith("[]\n")
+
+
+def test_the_migrations_match_the_models_and_the_deployment_checks_pass(tmp_path):
+    (tmp_path / "server-data").mkdir()
+    done = python(f"""
+import pathlib
+from django.core.management import call_command
+from judge.web import settings
+settings.configure(pathlib.Path({str(tmp_path)!r}), url="https://judge.invalid", behind_proxy=True)
+call_command("makemigrations", "web", "--check", "--dry-run")
+call_command("check", "--deploy", "--fail-level", "WARNING")
+""")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "no issues (0 silenced)" in done.stdout
+
+
+def test_it_can_provide_https_itself(tmp_path, certificate):
+    cert, key, context = certificate
+    with Server(assignment(tmp_path / "hw"), "--cert", cert, "--key", key) as server:
+        assert server.access["s1"]["link"].startswith("https://127.0.0.1:")
+        student = server.user("s1", context=context)
+        assert student.judged(RIGHT)["points"] == 10
+        assert "Strict-Transport-Security" in student.get("/account").headers
+
+
+def test_the_documented_nginx_serves_a_class_and_logs_no_link(tmp_path, certificate):
+    if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
+        pytest.skip("nginx is not installed")
+    plain, secure, own = free_port(), free_port(), free_port()
+    sites = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deploying.md").read_text(), re.S)[1]
+    for old, new in {
+        "listen 80;": f"listen 127.0.0.1:{plain};",
+        "listen 443 ": f"listen 127.0.0.1:{secure} ",
+        ":8000": f":{own}",
+        "/etc/letsencrypt/live/judge.example.edu": str(tmp_path),
+    }.items():
+        sites = sites.replace(old, new)
+    kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+    folders = "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
+    (conf := tmp_path / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {tmp_path}/pid; error_log {tmp_path}/nginx.log;"
+        f"events {{}} http {{ access_log {tmp_path}/nginx.log; {folders}\n{sites} }}"
+    )
+    url = f"https://localhost:{secure}"
+    options = "--port", own, "--behind-proxy", "--url", url
+    with subprocess.Popen([nginx, "-c", conf, "-e", "stderr"]) as proxy:
+        try:
+            with Server(assignment(tmp_path / "hw"), *options) as server:
+                until((tmp_path / "pid").exists)
+                link = urlsplit(server.access["s1"]["link"]).path
+                assert Client(f"http://127.0.0.1:{plain}").get(link).status == 301
+                student = server.user("s1", context=certificate[2])
+                assert "Secure" in student.get(link).headers["Set-Cookie"]
+                assert "Attempt 1" in student.act("/assignments/hw/submit", code=RIGHT).words
+                assert student.judged(RIGHT + "#" * (1 << 20))["points"] == 10
+            assert student.get(link).status == 502
+        finally:
+            proxy.terminate()
+    log = (tmp_path / "nginx.log").read_text()
+    assert "/assignments/hw/submit" in log and link not in log
+
+
+def test_a_database_written_by_0_2_0_opens_whole(tmp_path):
+    course = shutil.copytree(FIXTURES / "0.2.0", tmp_path / "hw")
+    with closing(sqlite3.connect(course / "server-data/database.sqlite3")) as database:
+        database.executescript((course / "server-data/database.sql").read_text())
+    with Server(course, roster=None) as server:
+        teacher, partner = server.user("t1"), server.user("p2")
+        assert teacher.points() == {"p1": "15", "p2": "15", "s1": "3.5", "s2": "0"}
+        assert verdicts(partner.look(1)) == {"Formula": "OK", "Run": "OK", "Unseen": "OK"}
+        tree = re.search(r'src="([^"]+trees[^"]+)"', partner.get("/attempts/1").text)[1]
+        assert "<svg" in partner.get(tree).text
+        assert "line 7" in teacher.get("/attempts/3").words
+        page = teacher.get(teacher.page_of("s1")).words
+        assert "2031-03-01 12:00" in page and "Changed by +1.5: Explained it well" in page
+        teacher.act("/assignments/hw/close", undo="")
+        assert partner.judged(REVERSED)["number"] == 2
+
+
+def test_pages_take_no_more_queries_in_a_larger_class(tmp_path):
+    course = assignment(tmp_path / "hw", CHECK + RUN + HIDDEN, 'leaderboard = "Run"')
+    program = [sys.executable, "-m", "tests.web.large_class", course]
+    with Server(course, roster=ROSTER.partition("s3,")[0]) as server:
+        for code in (REVERSED, RIGHT):
+            server.user("s1").judged(code)
+    few = json.loads(subprocess.check_output(program, cwd=ROOT))
+    with Server(course, roster=ROSTER):
+        pass
+    assert json.loads(subprocess.check_output(program, cwd=ROOT)) == few
