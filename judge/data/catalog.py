@@ -18,8 +18,6 @@ class Bundled:
     """With the label last. Empty where the file has a header."""
     meanings: tuple[str, ...] = ()
     """What the labels −1 and 1 stand for."""
-    ordinal: tuple[str, ...] = ()
-    """The natural order of each attribute's values, for whoever wants `ReadOptions.ordinal`."""
 
     @property
     def path(self) -> Path:
@@ -59,18 +57,6 @@ _SETS = (
         ),
         meanings=("benign", "malignant"),
     ),
-    Bundled(
-        "car",
-        "Car Evaluation",
-        "Bohanec and Zupan",
-        ordinal=(
-            "buying=low,med,high,vhigh",
-            "maint=low,med,high,vhigh",
-            "doors=2,3,4,5more",
-            "persons=2,4,more",
-            "lug_boot=small,med,big",
-            "safety=low,med,high",
-        ),
-    ),
+    Bundled("car", "Car Evaluation", "Bohanec and Zupan"),
 )
 BUNDLED = {entry.name: entry for entry in _SETS}

@@ -21,7 +21,7 @@ def describe_dataset(dataset: Dataset) -> str:
         for attribute, cells in zip(dataset.attributes, dataset.cells.T, strict=True)
     ]
     columns.append((dataset.label_name, "label", "0", _some(dataset.classes, ", ")))
-    counts = _class_counts(dataset)
+    counts = np.bincount(dataset.labels, minlength=len(dataset.classes))
     seen_as = (-1, 1) if len(counts) == 2 else range(len(counts))
     classes = [
         (name, str(label), f"{count:,}", f"{count / len(dataset):.2%}")
@@ -33,7 +33,7 @@ def describe_dataset(dataset: Dataset) -> str:
         f"{plural(len(dataset.attributes), 'attribute')}",
         align([("Column", "Type", "Gaps", "Values"), *columns], "<<><"),
         align([("Class", "Label", "Rows", "Share"), *classes], "<>>>"),
-        f"Majority rate: {_majority_rate(dataset)} ({dataset.classes[counts.index(max(counts))]})",
+        f"Majority rate: {_majority_rate(dataset)} ({dataset.classes[counts.argmax()]})",
         "\n".join(f"Note: {note}" for note in dataset.notes),
     ]
     return plain("\n\n".join(filter(None, parts)))
@@ -63,12 +63,8 @@ def list_bundled(sets: Sequence[tuple[Bundled, Dataset]]) -> str:
     )
 
 
-def _class_counts(dataset: Dataset) -> list[int]:
-    return [int(count) for count in np.bincount(dataset.labels, minlength=len(dataset.classes))]
-
-
 def _majority_rate(dataset: Dataset) -> str:
-    return f"{max(_class_counts(dataset)) / len(dataset):.2%}"
+    return f"{np.bincount(dataset.labels).max() / len(dataset):.2%}"
 
 
 def _describe_attribute(attribute: Attribute, cells: NDArray[np.float64]) -> tuple[str, str, str]:

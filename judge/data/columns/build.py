@@ -42,6 +42,8 @@ def build_dataset(table: Table, options: ReadOptions) -> Dataset:
     _note_rare_classes(table, labels, classes)
     for column in (*coded, label) if table.test_rows else ():
         _note_unseen_words(table, column)
+    if (more := len(table.notes) - _MOST_NOTES) > 0:
+        table.notes[_MOST_NOTES:] = [f"{plural(more, 'more note')} not shown."]
     if options.positive is not None:
         classes, labels = _with_positive(str(options.positive), label, classes, labels)
     return Dataset(
@@ -52,7 +54,7 @@ def build_dataset(table: Table, options: ReadOptions) -> Dataset:
         classes=tuple(label.meanings.get(value, value) for value in classes),
         label_name=label.name or ("class" if table.is_prepared or label.is_label else label.title),
         test_rows=table.test_rows,
-        notes=_first_notes(table.notes),
+        notes=tuple(table.notes),
     )
 
 
@@ -116,12 +118,6 @@ def _note_unseen_words(table: Table, column: Column) -> None:
         tested = dict.fromkeys(column.cells[-table.test_rows :])
         if new := [text for text in tested if key(text) not in known and not is_gap(text)]:
             table.notes.append(f"Only test rows have {quote_all(new, 3)} in {column}.")
-
-
-def _first_notes(notes: list[str]) -> tuple[str, ...]:
-    if len(notes) <= _MOST_NOTES:
-        return tuple(notes)
-    return (*notes[:_MOST_NOTES], f"{plural(len(notes) - _MOST_NOTES, 'more note')} not shown.")
 
 
 def _with_positive(

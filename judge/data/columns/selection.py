@@ -77,6 +77,7 @@ def _select(table: Table, selectors: Iterable[Selector], asker: str) -> list[Col
 
 
 def _find(table: Table, selector: Selector, asker: str) -> Column:
+    """`asker` is the option to name in an error."""
     return _named(table, str(selector)) or _numbered(table, str(selector), asker)
 
 

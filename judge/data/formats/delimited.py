@@ -34,14 +34,8 @@ def read_grid(source: str, text: str, separator: str | None) -> Grid:
     if len(rows) < len(lines):
         rows = _split((line + "\n" for line in lines), separator)
         numbers = _line_numbers(source, rows, separator, width)
-    grid = Grid(source, rows, numbers, separator)
-    return grid.select(
-        [
-            index
-            for index, row in enumerate(rows)
-            if row and (row[0].strip() or "".join(row).strip())
-        ]
-    )
+    written = [index for index, row in enumerate(rows) if any(map(str.strip, row))]
+    return Grid(source, rows, numbers, separator).select(written)
 
 
 def separator_of(text: str) -> str:

@@ -86,5 +86,9 @@ def _series(number: int, series: Any) -> Column:
 def _column(number: int, name: str, cells: Any) -> Column:
     if cells.dtype.kind in "fiu":
         return Column(number, name, cells.astype(float))
-    values = (value.item() if isinstance(value, np.generic) else value for value in cells.tolist())
-    return Column(number, name, [text_of(value) for value in values])
+    texts = [value if type(value) is str else _text(value) for value in cells.tolist()]
+    return Column(number, name, texts)
+
+
+def _text(value: object) -> str:
+    return text_of(value.item() if isinstance(value, np.generic) else value)

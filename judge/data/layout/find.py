@@ -140,11 +140,9 @@ def _sort_rows(
     kept, strays = [], []
     for index in indices:
         row = grid.rows[index]
-        if row == header:
-            strays.append(index)
-        elif len(row) == width or (len(row) > width and not filled(row[width:])):
+        if row != header and len(row) >= width and not filled(row[width:]):
             kept.append(index)
-        elif is_comment(row):
+        elif row == header or is_comment(row):
             strays.append(index)
         else:
             raise InputError(
