@@ -21,7 +21,7 @@ class StatementRunner:
         self._lost: dict[str, BaseException] = {}
 
     def run(self, file: str, packed: str, names: dict[str, Any]) -> None:
-        for line, code, sets, called in marshal.loads(bytes.fromhex(packed)):
+        for line, code, sets, in_use in marshal.loads(bytes.fromhex(packed)):
             before = {name: names.get(name, getattr(builtins, name, None)) for name in sets}
             try:
                 if isinstance(code, str):
@@ -30,9 +30,8 @@ class StatementRunner:
             except BaseException as error:
                 stale = [name for name in sets if names.get(name, before[name]) is before[name]]
                 self._skip(file, line, self.cause(error), stale, names)
-                continue
             # A scratch line such as `sum = 0` must not take away a function that is in use.
-            for name in called:
+            for name in in_use:
                 if callable(before[name]) and not callable(names.get(name)):
                     names[name] = before[name]
 

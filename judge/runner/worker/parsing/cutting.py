@@ -104,10 +104,25 @@ def _packed(module: Module, wanted: Sequence[str]) -> str:
     kept = [(module.statements[at], module.effects[at]) for at in sorted(module.kept)]
     called = set(wanted).union(*(effect.calls for _, effect in kept))
     rows = [
-        (statement.lines.start, statement.code, sorted(effect.sets), sorted(effect.sets & called))
-        for statement, effect in kept
+        (
+            lines.start,
+            code,
+            sorted(effect.sets),
+            [] if _defines(node) else sorted(effect.sets & called),
+        )
+        for (lines, node, code), effect in kept
     ]
     return marshal.dumps(rows, 2).hex()  # Later formats can differ for equal rows.
+
+
+def _defines(node: ast.stmt | None) -> bool:
+    """Whether it is plainly meant to give a name a new function."""
+    match node:
+        case (
+            None | ast.FunctionDef() | ast.ClassDef() | ast.ImportFrom() | ast.Assign(_, ast.Name())
+        ):
+            return True
+    return False
 
 
 def _left_out(module: Module) -> list[tuple[int, int]]:

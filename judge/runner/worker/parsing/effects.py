@@ -8,7 +8,7 @@ from types import CodeType
 from judge.runner.worker.parsing.statements import Statement
 
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
-_CONTAINER_METHODS = frozenset(dir(list) + dir(dict) + dir(set))
+_FILLING_METHODS = frozenset({"add", "append", "extend", "insert", "setdefault", "update"})
 _SETTINGS = frozenset({"seed", "seterr", "setrecursionlimit"})
 
 
@@ -133,7 +133,7 @@ class _EffectReader:
                     yield _owner(target), True
                 case ast.Expr(ast.Call(ast.Attribute(attr=method) as called)):
                     if _owner(called) not in self._libraries:
-                        yield _owner(called), method in _CONTAINER_METHODS
+                        yield _owner(called), method in _FILLING_METHODS
                     elif method in _SETTINGS:  # Other calls of a library only show or save.
                         yield _owner(called), False
                 case ast.Expr(ast.Call(ast.Name(name), arguments)) if name in self._changed_by_call:

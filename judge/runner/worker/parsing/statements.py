@@ -25,6 +25,7 @@ _PYLAB = (
 _MAGICS = [
     (re.compile(pattern, re.MULTILINE), python)
     for pattern, python in [
+        (r"^[^\S\n]+$", ""),  # A pasted no-break space.
         (r"^%pylab\b.*", _PYLAB),
         (r"""^%run +(?:-\w +)?['"]?(?:\./)?(\w+)\.py\b.*""", r"from \1 import *"),
         (r"^([ \t]*)%time[ \t]+", r"\1"),
