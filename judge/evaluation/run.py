@@ -12,6 +12,7 @@ from judge.evaluation.progress import Listener, Progress
 from judge.evaluation.result import Evaluation
 from judge.harness.folds import fold_notes, held_out, settled
 from judge.harness.plan import Plan
+from judge.harness.scorer import Scorer
 from judge.harness.search import Search
 from judge.harness.tree import Tree
 from judge.harness.validation import Grown, grow_trees, percent, try_tree
@@ -91,10 +92,9 @@ class Run:
                 if self._looked_ahead:
                     stack.enter_context(_collector_paused())
                     sessions += [stack.enter_context(self._start()) for _ in range(self._cores - 1)]
-                    search = Search(self._counts_scorer(sessions), True, threads=len(sessions))
-                else:
-                    first.on_scores = None if first.reads_counts else progress.on_scores
-                    search = Search(first)
+                if not first.reads_counts:
+                    first.on_scores = progress.on_scores
+                search = Search(self._scorer(sessions), self._looked_ahead, len(sessions))
                 trees = []
                 for grown in grow_trees(self._dataset, self._plan, search):
                     trees.append(grown)
@@ -114,7 +114,9 @@ class Run:
         )
         return session
 
-    def _counts_scorer(self, sessions: Sequence[Session]) -> Pool:
+    def _scorer(self, sessions: Sequence[Session]) -> Scorer:
+        if not sessions[0].reads_counts:
+            return sessions[0]
         from judge.diagnosis.rescoring import Rescoring
 
         return Pool([Rescoring(self._runner, sessions[0]), *sessions[1:]])

@@ -39,7 +39,7 @@ class Rand:
     def _next_block(self) -> NDArray[np.uint32]:
         words: NDArray[np.uint32] = np.einsum("i,ij", self._words, _block_weights())
         self._words = words[-_LONG_LAG:]
-        return words >> 1
+        return words >> np.uint32(1)
 
 
 @cache

@@ -6,19 +6,17 @@ count the rows of each value and class.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge.harness.folds import Rows
-from judge.harness.search.table import RankedTable
-from judge.harness.thresholds import Values, midpoints
+from judge.harness.search.nodes import NodeSplits
+from judge.harness.search.table import Flags, Indices, RankedTable
+from judge.harness.thresholds import midpoints
 from judge.splits import Splits, splits_of_counts
-
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
 
 _FEW_COUNTS = 32
 """A continuous attribute is counted if its values times the classes are no more than this."""
@@ -35,15 +33,6 @@ class Batch:
         self.labels = table.labels.take(rows)
 
 
-class Found(NamedTuple):
-    """Of each of some splits."""
-
-    nodes: Indices
-    attributes: Indices
-    thresholds: Values
-    make_progress: Flags
-
-
 class Attributes:
     """Those whose splits are found in one way, and scored in one call."""
 
@@ -53,11 +42,11 @@ class Attributes:
         self.width = int(table.rank_counts[numbers].max())
         self.inexact = np.flatnonzero(table.is_inexact[numbers]).tolist()
         self.has_gaps = bool(table.has_gaps[numbers].any())
-        self.cells_per_node = 0
+        self.counts_per_node = 0
         if kind is not Sorted:
             self.bins = np.ascontiguousarray(self.ranks.T) + np.arange(len(numbers)) * self.width
             """Rows × attributes: where each cell is counted."""
-            self.cells_per_node = len(numbers) * self.width * table.class_count
+            self.counts_per_node = len(numbers) * self.width * table.class_count
 
 
 def group_attributes(table: RankedTable) -> list[Attributes]:
@@ -72,7 +61,7 @@ def group_attributes(table: RankedTable) -> list[Attributes]:
     return [Attributes(table, np.flatnonzero(among), kind) for among, kind in groups if among.any()]
 
 
-class Candidates:
+class Candidates(ABC):
     """The splits of a batch on some attributes. They come in runs, each of one node."""
 
     splits: Splits
@@ -83,11 +72,11 @@ class Candidates:
     lacking: Sequence[tuple[int, int]] = ()
     """Each continuous attribute and node where there is no threshold."""
 
-    def __init__(self, attributes: Attributes, batch: Batch) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def __init__(self, attributes: Attributes, batch: Batch) -> None: ...
 
-    def find(self, splits: Indices) -> Found:
-        raise NotImplementedError
+    @abstractmethod
+    def describe(self, splits: Indices) -> NodeSplits: ...
 
 
 class Sorted(Candidates):
@@ -115,18 +104,19 @@ class Sorted(Candidates):
             rows, nodes = np.divmod(np.flatnonzero(split_counts == 0), len(ends))
             self.lacking = list(zip(attributes.numbers[rows].tolist(), nodes.tolist(), strict=True))
 
-        numbers = (
-            batch.sizes.astype(np.int32),
-            np.zeros(len(keys), np.int32),
-            split_counts,
-            self._cuts,
-        )
-        labels = batch.labels.data, sorted_labels.ravel().data
         self.splits = Splits(
-            table.class_count, *[n.data for n in numbers], _NOTHING, _NOTHING, *labels
+            table.class_count,
+            node_sizes=batch.sizes.astype(np.int32).data,
+            group_counts=np.zeros(len(keys), dtype=np.int32).data,
+            split_counts=split_counts.data,
+            cuts=self._cuts.data,
+            group_sizes=_NOTHING,
+            order=_NOTHING,
+            labels=batch.labels.data,
+            sorted_labels=sorted_labels.ravel().data,
         )
 
-    def find(self, splits: Indices) -> Found:
+    def describe(self, splits: Indices) -> NodeSplits:
         table, places = self._attributes.table, self._places.take(splits)
         rows, columns = np.divmod(places, self._keys.shape[1])
         attributes = self._attributes.numbers.take(rows)
@@ -137,7 +127,7 @@ class Sorted(Candidates):
         low = table.values[attributes, self._keys.take(places) - offsets]
         thresholds = midpoints(low, table.values[attributes, following])
         cuts = self._cuts.take(splits) - (places - columns)
-        return Found(
+        return NodeSplits(
             nodes, attributes, thresholds, (self._starts.take(nodes) < cuts) & (cuts < ends)
         )
 
@@ -179,7 +169,7 @@ class Sorted(Candidates):
         """Let `value < threshold` place the cuts that a rounded or infinite midpoint moves."""
         width, values = self._keys.shape[1], self._attributes.table.values
         splits = np.arange(*self._places.searchsorted([row * width, (row + 1) * width]))
-        ranks = values[self._attributes.numbers[row]].searchsorted(self.find(splits).thresholds)
+        ranks = values[self._attributes.numbers[row]].searchsorted(self.describe(splits).thresholds)
         keys = self._offsets[self._places[splits] % width] + ranks
         self._cuts[splits] = row * width + self._keys[row].searchsorted(keys)
 
@@ -188,7 +178,7 @@ class Counted(Candidates):
     def __init__(self, attributes: Attributes, batch: Batch) -> None:
         self._attributes = attributes
         counts = _count(attributes, batch)
-        self._places = counts.any(axis=0).nonzero()[0]
+        self._places = np.flatnonzero(counts.any(axis=0))
         """For each split, the flat place of the (node, attribute, value) that it follows."""
         segments = self._places // attributes.width
         self.run_nodes = batch.nodes
@@ -205,7 +195,7 @@ class Counted(Candidates):
         np.subtract(edges[:, 1:].take(segments, axis=1), running[:, 1:], out=groups[:, 1])
         self.splits = splits_of_counts(groups.data)
 
-    def find(self, splits: Indices) -> Found:
+    def describe(self, splits: Indices) -> NodeSplits:
         table, numbers, width = (
             self._attributes.table,
             self._attributes.numbers,
@@ -217,7 +207,9 @@ class Counted(Candidates):
         following = self._places.take(splits + 1, mode="clip") - segments * width
         progress = (ranks < following) & (following < width)
         high = table.values[attributes, np.where(progress, following, table.gap_rank)]
-        return Found(nodes, attributes, midpoints(table.values[attributes, ranks], high), progress)
+        return NodeSplits(
+            nodes, attributes, midpoints(table.values[attributes, ranks], high), progress
+        )
 
 
 class Discrete(Candidates):
@@ -237,10 +229,10 @@ class Discrete(Candidates):
         self.differ = np.zeros(len(batch.sizes), dtype=bool)
         self.differ[nodes[groups.sum(axis=0).max(axis=0) < batch.sizes.take(nodes)]] = True
 
-    def find(self, splits: Indices) -> Found:
+    def describe(self, splits: Indices) -> NodeSplits:
         nodes, rows = np.divmod(self._places.take(splits), len(self._attributes.numbers))
         attributes = self._attributes.numbers.take(rows)
-        return Found(nodes, attributes, np.zeros(len(nodes)), np.ones(len(nodes), dtype=bool))
+        return NodeSplits(nodes, attributes, np.zeros(len(nodes)), np.ones(len(nodes), dtype=bool))
 
 
 def _count(attributes: Attributes, batch: Batch) -> Indices:
@@ -250,5 +242,5 @@ def _count(attributes: Attributes, batch: Batch) -> Indices:
     bins += ((batch.labels.astype(np.intp) * len(batch.sizes) + batch.node_of_row) * per_node)[
         :, None
     ]
-    counts = np.bincount(bins.ravel(), minlength=len(batch.sizes) * attributes.cells_per_node)
+    counts = np.bincount(bins.ravel(), minlength=len(batch.sizes) * attributes.counts_per_node)
     return counts.reshape(attributes.table.class_count, -1)

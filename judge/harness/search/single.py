@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from judge.harness.folds import Rows
 from judge.harness.node import BestSplits, Split, Stall
 from judge.harness.scorer import Scorer, Scores
-from judge.harness.search.table import RankedTable
+from judge.harness.search.table import Flags, RankedTable
 from judge.harness.thresholds import goes_second, thresholds_after
 from judge.splits import Splits
 
-Flags = NDArray[np.bool_]
-
-_KEPT_CELLS = 1_000_000
-"""About 15 MB. Right answers grow nearly the same trees, so a class meets the same nodes again."""
+_KEPT_CELLS = 1_000_000  # About 20 MB for each dataset.
 _CELLS_PER_NODE = 300
 
 
@@ -37,8 +34,7 @@ class Candidates:
             slots = ranks.take(table.discrete, axis=0) + table.group_starts[:-1, None]
             group_sizes = np.bincount(slots.ravel(), minlength=table.group_starts[-1])
 
-        offered = thresholds == thresholds
-        places = offered.ravel().nonzero()[0]
+        places = (~np.isnan(thresholds)).ravel().nonzero()[0]
         self.attributes, self.thresholds = places // len(rows), thresholds.take(places)
         cuts = places + 1
         for attribute in table.inexact:
@@ -54,8 +50,9 @@ class Candidates:
         self.continuous = table.continuous[split_counts.take(table.continuous) > 0].tolist()
         labels = table.labels.take(rows)
         numbers = [len(rows)], table.group_counts, split_counts, cuts, group_sizes, order.ravel()
-        arrays = *[np.asarray(n, np.int32) for n in numbers], labels, labels.take(order.ravel())
-        self.splits = Splits(table.class_count, *[array.data for array in arrays])
+        arrays = [np.asarray(each, np.int32).data for each in numbers]
+        arrays += labels.data, labels.take(order.ravel()).data
+        self.splits = Splits(table.class_count, *arrays)
 
     def best(self, scores: Scores) -> BestSplits:
         top = scores[scores.argmax()]
@@ -74,6 +71,15 @@ class Candidates:
         return list(map(Split, *[field[wanted].tolist() for field in fields]))
 
 
+class _Kept(dict[bytes, Candidates]):
+    """Right answers grow nearly the same trees, so a class meets the same nodes again."""
+
+    cells = 0
+
+
+_kept: WeakKeyDictionary[RankedTable, _Kept] = WeakKeyDictionary()
+
+
 @dataclass(slots=True, eq=False)
 class SingleNode:
     counts: list[int]
@@ -84,17 +90,15 @@ class SingleNode:
     """For each discrete attribute, whether no split above has used it."""
 
     def candidates(self) -> Candidates:
-        table, key = self.table, self.rows.tobytes() + self.unused.tobytes()
-        if found := table.kept.get(key):
-            return found
-        found = Candidates(table, self.rows, self.unused)
-        table.kept_cells += (
-            len(found.splits.order) + len(found.splits.group_sizes) + _CELLS_PER_NODE
+        kept, key = (
+            _kept.setdefault(self.table, _Kept()),
+            self.rows.tobytes() + self.unused.tobytes(),
         )
-        if table.kept_cells > _KEPT_CELLS:
-            table.kept, table.kept_cells = {}, 0
-        else:
-            table.kept[key] = found
+        if (found := kept.get(key)) is None:
+            kept[key] = found = Candidates(self.table, self.rows, self.unused)
+            kept.cells += len(found.splits.order) + len(found.splits.group_sizes) + _CELLS_PER_NODE
+            if kept.cells > _KEPT_CELLS:
+                _kept[self.table] = _Kept()
         return found
 
     def best_splits(self) -> BestSplits | None:

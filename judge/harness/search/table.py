@@ -1,11 +1,14 @@
 """A dataset sorted once, so that a node needs only small integers to find its splits."""
 
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judge.data.dataset import Dataset
+
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 # From here up, adding 1 to a double and halving the sum are no longer exact enough to trust.
 _HUGE = 2.0**51
@@ -55,9 +58,6 @@ class RankedTable:
             self.is_inexact = (((lower + upper) / 2 <= lower) | (abs(lower) >= _HUGE)).any(axis=1)
         """Whether a midpoint may fail to separate the two values that it comes from."""
         self.inexact = np.flatnonzero(self.is_inexact)
-
-        self.kept: dict[bytes, Any] = {}
-        self.kept_cells = 0
 
 
 _tables: WeakKeyDictionary[Dataset, RankedTable] = WeakKeyDictionary()
