@@ -91,29 +91,35 @@ class Directory:
         return found
 
     def _same_as(self, other: Student) -> Student | str:
+        if other.platform and not other.platform_id and not other.id:
+            return "anonymous grading hides whose it is"
+        # Under blind marking, Moodle's `Participant_7` is the worksheet's `Participant 7`.
         named = self.fitting(other.name) or self.fitting(f"{other.name} {other.platform_id}")
-        numbered = self._by_platform_id.get(other.platform_id or other.id, set())
-        if other.platform_id and (same := [s for s in numbered if _has_same_id(s, other)]):
-            return _confirmed(same[0], other, named)
+        for student in self._by_platform_id.get(other.platform_id or "", ()):
+            if student.platform == other.platform:
+                return _confirmed(student, other, named)
 
-        # A platform's id may equal a student number by chance, so it only ever settles a doubt.
         texts = [text for text in (other.id, *other.aliases) if text != other.platform_id]
         known = {s for text in texts for s in self.fitting(text) if s.platform_id != text}
         if known and named and not known & named:
             return f"the id fits {names_of(known)}, but the name fits {names_of(named)}"
         fits = known & named or known or named
-        if other.platform_id:
-            numbered = {s for s in self.fitting(other.platform_id) if s.id == other.platform_id}
-        if len(fits) != 1:
-            on_canvas = {s for s in numbered if {s.platform, other.platform} == {"canvas", None}}
-            fits = (fits & numbered or fits) if fits else on_canvas
         # With another id on the same platform, it is a namesake, who may have left the course.
         fits = {s for s in fits if not (other.platform and s.platform == other.platform)}
+        if len(fits) != 1:
+            fits = self._settled_by_number(other, fits)
         if len(fits) > 1:
             return f"the name fits {names_of(fits)}"
-        if other.platform and not other.platform_id:
-            return "anonymous grading hides whose it is"
         return fits.pop() if fits else "nobody has this name or id"
+
+    def _settled_by_number(self, other: Student, fits: set[Student]) -> set[Student]:
+        """A roster's ids may be the platform's, or equal them by chance, as Moodle's often do."""
+        if number := other.platform_id:
+            numbered = {each for each in self.fitting(number) if each.id == number}
+        else:
+            numbered = self._by_platform_id.get(other.id, set())
+        on_canvas = {s for s in numbered if {s.platform, other.platform} == {"canvas", None}}
+        return fits & numbered or fits or on_canvas
 
 
 def _has_same_id(one: Student, other: Student) -> bool:
@@ -181,9 +187,8 @@ def roster_student(id: str, name: str) -> Student:
 
 
 def platform_student(platform: Platform, platform_id: str, name: str) -> Student:
-    key = f"{platform}-{safe_key(platform_id or name)}"
-    shown = printable(name) or platform_id
-    return Student(key=key, name=shown, platform=platform, platform_id=platform_id or None)
+    key, shown = f"{platform}-{safe_key(platform_id)}", printable(name) or platform_id
+    return Student(key=key, name=shown, platform=platform, platform_id=platform_id)
 
 
 def safe_key(name: str) -> str:

@@ -256,4 +256,4 @@ def test_a_file_beside_the_download_and_a_student_beside_the_roster_are_pointed_
     assert found.handins[1].flags == (
         "Not from the download, and taken to be on time: 2021011006.py.",
     )
-    assert found.remarks == ["Not on the roster: Zhao, Liu (only the gradebook has this student)."]
+    assert found.remarks == ["Not on the roster: Zhao, Liu (only the gradebook has them)."]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.course.gradebook import canvas, moodle
+from judge.course.gradebook.moodle_status import Status
 from judge.course.gradebook.sheet import Row, Sheet
 from judge.course.students import Directory, Platform, Student
 from judge.data.spreadsheet import Verbatim, csv_bytes, parse_number, read_csv
@@ -42,6 +43,11 @@ class Gradebook:
         # Canvas lists a student once for each of their sections.
         self.rows = {row.student: row for row in sheet.rows}
         self.directory = Directory(self.rows)
+
+    def statuses(self, students: Sequence[Student]) -> dict[Student, Status]:
+        """Of those students who have the platform's id of a row."""
+        said = {(s.platform, s.platform_id): row.status for s, row in self.rows.items()}
+        return {s: status for s in students if (status := said.get((s.platform, s.platform_id)))}
 
     def fill(self, marks: Sequence[Mark]) -> Filled:
         """Write a row for each mark, where there is no doubt whose row that is."""

@@ -8,14 +8,13 @@ from judge.course.handins.attempts import Attempt, Handin
 from judge.course.handins.download import Download, open_download
 from judge.course.handins.export import write_download
 from judge.course.handins.roster import read_roster
-from judge.course.students import Directory, Platform, Student, named_student, roster_student
+from judge.course.students import Directory, Student, named_student, roster_student
 
 __all__ = [
     "Attempt",
     "Directory",
     "Download",
     "Handin",
-    "Platform",
     "Student",
     "named_student",
     "open_download",

@@ -9,21 +9,16 @@ from pathlib import Path
 
 from judge.course.gradebook.fill import Gradebook
 from judge.course.gradebook.moodle_status import Status
-from judge.course.handins.attempts import Handin, attempts_of, original_stem, sending_order
+from judge.course.handins.attempts import Handin, attempts_of, sending_order
 from judge.course.handins.export import Export, is_export, read_export
-from judge.course.handins.labels import Label
 from judge.course.handins.layout import Layout
-from judge.course.handins.owners import STUDENT_NUMBER, Owner, Owners
+from judge.course.handins.owners import Owner, Owners, Sent
 from judge.course.handins.roster import with_distinct_keys
 from judge.course.students import MAX_STUDENTS, Directory, Student, with_digest
 from judge.submission.archive import FileOrFolder, on_disk, unzip
 from judge.support.errors import InputError
-from judge.support.options import option
 from judge.support.terminal import printable
 from judge.support.text import listed
-
-_Sent = dict[Student | Owner, list[Label]]
-"""The files of each student, and those that bear only the name of a group."""
 
 
 @dataclass(frozen=True)
@@ -71,27 +66,20 @@ def open_download(
         most = f"more than {MAX_STUDENTS:,} students"
         raise InputError(f"{path} holds {most if labels else 'no submissions'}")
 
-    owners, remarks = Owners(everyone), layout.remarks
-    sent, doubts = _sort_out(labels, owners, remarks)
-    by_owner: dict[Owner, _Sent] = defaultdict(dict)
-    for sender, files in sent.items():
-        by_owner[owners.of(sender) if isinstance(sender, Student) else sender][sender] = files
-    handins = [_handin(owner, files, handed_out) for owner, files in by_owner.items()]
-    if gradebook:
-        said = {row.student.platform_id: row.status for row in gradebook.rows.values()}
-        listed_there = [s for s in everyone if s.platform == gradebook.platform]
-        statuses = {s: said[s.platform_id] for s in listed_there if s.platform_id in said}
-        handins = _with_statuses(handins, statuses, remarks)
-
-    present = {member for owner in by_owner for member in owner}
+    owners = Owners(everyone)
+    sent = owners.sort_out(labels)
+    present = {member for owner in sent for member in owner}
+    remarks = layout.remarks + owners.remarks
     if roster:
-        doubts |= {
-            each: "only the gradebook has this student" for each in others if each in present
-        }
+        doubts = owners.doubts | {s: "only the gradebook has them" for s in others if s in present}
         remarks += [f"Not on the roster: {each.name} ({why})." for each, why in doubts.items()]
-    absent = [each for each in roster if each not in present and each.role == "student"]
-    others = [each for each in others if each not in present]
-    handins = _with_final_keys(handins, sent, set(roster), [*absent, *others])
+    absent, others = _absent(roster, present), _absent(others, present)
+
+    handins = [_handin(owner, files, handed_out) for owner, files in sent.items()]
+    if gradebook:
+        handins = _with_statuses(handins, gradebook.statuses(everyone), remarks)
+    final = _as_graded(sent, set(roster), [*absent, *others])
+    handins = [replace(each, members=tuple(final[m] for m in each.members)) for each in handins]
     return Download(sorted(handins, key=_name_order), absent, remarks, others=others)
 
 
@@ -143,46 +131,11 @@ def _from_export(export: Export, roster: Sequence[Student], book: Gradebook | No
         for handin in export.handins
     ]
     present = {member for handin in handins for member in handin.members}
-    absent = [each for each in everyone if each not in present and each.role == "student"]
+    absent = _absent(everyone, present)
     return Download(sorted(handins, key=_name_order), absent, [], export.overrides, others)
 
 
-def _sort_out(
-    labels: Sequence[Label], owners: Owners, remarks: list[str]
-) -> tuple[_Sent, dict[Student, str]]:
-    """Put each file under its sender. Give also why the strangers among those are on no list."""
-    senders: dict[str, Student] = {}
-    for label in labels:
-        senders.setdefault(label.sender.key, label.sender)
-    found = owners.find(list(senders.values()))
-    doubts = {sender: why for sender, why in found.items() if isinstance(why, str)}
-    originals = _originals([sender for sender in doubts if not sender.platform], remarks)
-    sent: _Sent = defaultdict(list)
-    for label in labels:
-        sender = senders[label.sender.key]
-        match = found[sender]
-        sent[originals.get(sender, sender) if isinstance(match, str) else match].append(label)
-    return sent, {sender: why for sender, why in doubts.items() if sender in sent}
-
-
-def _originals(senders: Sequence[Student], remarks: list[str]) -> dict[Student, Student]:
-    """`2021011007(1)` is that student again, but `answer (1)` may well be somebody else."""
-    names, copies = {sender.name for sender in senders}, defaultdict(list)
-    for sender in sorted(senders, key=lambda each: (len(each.name), each.name)):
-        copies[original_stem(sender.name, names)].append(sender)
-    originals: dict[Student, Student] = {}
-    for name, same in copies.items():
-        if STUDENT_NUMBER.search(name):
-            originals |= dict.fromkeys(same, same[0])
-        elif len(same) > 1:
-            remarks.append(
-                f"Graded as different students: {listed([each.name for each in same])}. "
-                f"If they are one, list that student in {option('roster')}."
-            )
-    return originals
-
-
-def _handin(owner: Owner, sent: _Sent, handed_out: Collection[bytes]) -> Handin:
+def _handin(owner: Owner, sent: Sent, handed_out: Collection[bytes]) -> Handin:
     attempts = [each for labels in sent.values() for each in attempts_of(labels, handed_out)]
     labels, flags = [label for each in sent.values() for label in each], []
     if len(sent) > 1:
@@ -220,30 +173,32 @@ def _with_statuses(
     return marked
 
 
-def _with_final_keys(
-    handins: Sequence[Handin],
-    sent: Mapping[Student | Owner, Sequence[Label]],
-    roster: Collection[Student],
-    without_work: Sequence[Student],
-) -> list[Handin]:
+def _as_graded(
+    sent: Mapping[Owner, Sent], roster: Collection[Student], without_work: Sequence[Student]
+) -> dict[Student, Student]:
     """Whoever is on no roster keeps the key that the download gives, with a gradebook or without.
 
     What the download calls a student finds them too, since overrides may use it.
     """
-    members = []
-    for member in (member for handin in handins for member in handin.members):
-        senders = [label.sender for label in sent.get(member, ())]
-        names = {name for sender in senders for name in (sender.key, sender.name)}
-        keys = sorted((len(sender.key), sender.key) for sender in senders)
-        key = keys[0][1] if keys and member not in roster else member.key
-        members.append(replace(member, key=key, aliases=(*member.aliases, member.key, *names)))
+    final = {}
+    for owner, files in sent.items():
+        for member in owner:
+            senders = [label.sender for label in files.get(member, ())]
+            keys = sorted((sender.key for sender in senders), key=len)
+            aliases = (*member.aliases, member.key, *keys, *(sender.name for sender in senders))
+            key = keys[0] if keys and member not in roster else member.key
+            final[member] = replace(member, key=key, aliases=aliases)
     taken = {student.key.casefold() for student in without_work}
-    for place, member in enumerate(members := with_distinct_keys(members)):
-        if member.key.casefold() in taken:
-            members[place] = replace(member, key=with_digest(member.key, member.name))
-        taken.add(member.key.casefold())
-    final = iter(members)
-    return [replace(each, members=tuple(next(final) for _ in each.members)) for each in handins]
+    for member, student in zip(list(final), with_distinct_keys(list(final.values())), strict=True):
+        if student.key.casefold() in taken:  # A Moodle group's id may be a participant's too.
+            student = replace(student, key=with_digest(student.key, student.name))
+        taken.add(student.key.casefold())
+        final[member] = student
+    return final
+
+
+def _absent(students: Sequence[Student], present: Collection[Student]) -> list[Student]:
+    return [each for each in students if each not in present and each.role == "student"]
 
 
 def _name_order(handin: Handin) -> tuple[str, str]:

@@ -7,12 +7,11 @@ left, and nothing in the student's part can change whose it is.
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from judge.course.students import Student, named_student, platform_student
 from judge.submission.archive import FileOrFolder
 from judge.submission.contents import CODE_SUFFIXES
-from judge.support.terminal import printable
 
 _NAME = r"(?P<name>(?:(?!_\d+_).)*?)"
 _USER = r"_(?P<late>(?:LATE|late)_)?(?P<id>[1-9]\d*)_"
@@ -99,8 +98,7 @@ def _user_in(name: str, ids: Collection[str | None], titles: set[str]) -> re.Mat
 
 def _canvas_label(item: FileOrFolder, found: re.Match[str]) -> Label:
     if found.re is _CANVAS_ANONYMOUS:
-        sender = Student(key=f"canvas-anon-{found['code']}", name=printable(found["name"]))
-        sender = replace(sender, platform="canvas")
+        sender = Student(key=f"canvas-anon-{found['code']}", name=found["name"], platform="canvas")
     else:
         sender = platform_student("canvas", found["id"], found["name"])
     return Label(sender, item, found["file"], int(found["upload"] or 0), bool(found["late"]))
