@@ -8,7 +8,7 @@ from judge.runner.code_text import readable_files
 from judge.runner.limits import Limits
 from judge.runner.worker.parsing.cpp import cut_cpp
 from judge.runner.worker.parsing.cutting import cut
-from judge.runner.worker.statements import StatementRunner
+from judge.runner.worker.statement_runner import StatementRunner
 from judge.submission.source import Function
 from judge.verdicts import Verdict
 from tests.submission.homework import notebook, returning, run, script, submission

@@ -159,7 +159,7 @@ def nested(depth):
         ("a.zip", lambda: nested(3), "inside 3 others"),
         ("a.zip", lambda: zipped({"d/" * 99 + "a.py": ANSWER}), "folders deep"),
         ("a.zip", lambda: zipped({f"{n}.h": b"" for n in range(300)}), "200 source files"),
-        ("a.zip", lambda: zipped({f"{n}.h": bytes(4 << 20) for n in range(17)}), "64 MiB"),
+        ("a.zip", lambda: zipped({f"{n}.zip": bytes(33 << 20) for n in "ab"}), "64 MiB"),
         ("a.zip", lambda: b"PK\x01\x02" * 20_001, "20,000 files"),
         ("a.py", lambda: bytes((4 << 20) + 1), "4 MiB"),
     ],

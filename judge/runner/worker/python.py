@@ -13,7 +13,7 @@ from judge.runner.worker import calling
 from judge.runner.worker.faults import describe_fault, format_frames
 from judge.runner.worker.imports import Importer, NotAllowed
 from judge.runner.worker.refusals import Refusals
-from judge.runner.worker.statements import StatementRunner
+from judge.runner.worker.statement_runner import StatementRunner
 from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
 
@@ -91,10 +91,8 @@ class PythonProgram:
         return failure
 
     def _missing(self, name: str, defined: dict[str, Any]) -> Failure:
-        entry, parameter = (
-            self._job["entry"],
-            "labels" if self._job["takes_labels"] else "label_groups",
-        )
+        entry = self._job["entry"]
+        parameter = "labels" if self._job["takes_labels"] else "label_groups"
         hint = _near_miss(name, defined, self._sources[entry])
         return Failure(Verdict.CE, f"{entry} defines no function {name}({parameter})", hint=hint)
 

@@ -100,29 +100,20 @@ def _mentioned(modules: Collection[Module]) -> set[str]:
 
 
 def _packed(module: Module, wanted: Sequence[str]) -> str:
-    """Give what `worker.statements` runs. The judge passes it on unread."""
+    """Give what `worker.statement_runner` runs. The judge passes it on unread."""
     kept = [(module.statements[at], module.effects[at]) for at in sorted(module.kept)]
     called = set(wanted).union(*(effect.calls for _, effect in kept))
-    rows = [
-        (
-            lines.start,
-            code,
-            sorted(effect.sets),
-            [] if _defines(node) else sorted(effect.sets & called),
-        )
-        for (lines, node, code), effect in kept
-    ]
+    rows = []
+    for (lines, node, code), effect in kept:
+        in_use = set() if _is_definition(node) else effect.sets & called
+        rows.append((lines.start, code, sorted(effect.sets), sorted(in_use)))
     return marshal.dumps(rows, 2).hex()  # Later formats can differ for equal rows.
 
 
-def _defines(node: ast.stmt | None) -> bool:
+def _is_definition(node: ast.stmt | None) -> bool:
     """Whether it is plainly meant to give a name a new function."""
-    match node:
-        case (
-            None | ast.FunctionDef() | ast.ClassDef() | ast.ImportFrom() | ast.Assign(_, ast.Name())
-        ):
-            return True
-    return False
+    is_alias = isinstance(node, ast.Assign) and isinstance(node.value, ast.Name)
+    return is_alias or isinstance(node, ast.FunctionDef | ast.ClassDef | ast.ImportFrom | None)
 
 
 def _left_out(module: Module) -> list[tuple[int, int]]:

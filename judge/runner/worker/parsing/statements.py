@@ -22,7 +22,7 @@ _PYLAB = (
     "import numpy, numpy as np; from numpy import *; "
     "from builtins import abs, all, any, bool, max, min, pow, round, sum"
 )
-_MAGICS = [
+_REPAIRS = [
     (re.compile(pattern, re.MULTILINE), python)
     for pattern, python in [
         (r"^[^\S\n]+$", ""),  # A pasted no-break space.
@@ -67,11 +67,12 @@ def _stretches(cell: Cell) -> Iterator[tuple[int, list[str], list[ast.stmt] | No
     at = 0
     while at < len(starts) - 1:
         start, until = starts[at], len(starts) - 1
+        # Step back to before the error until what is left parses.
         while until > at and isinstance(parsed := _parse(lines[start : starts[until]]), int):
             until = min(until, bisect_right(starts, start + parsed)) - 1
-        if until == at:
+        if until == at:  # The error is in the very first statement.
             until = bisect_right(starts, _end_of_opening_string(lines, start))
-            parsed = _parse(_without_magics(lines[start : starts[until]]))
+            parsed = _parse(_repaired(lines[start : starts[until]]))
         nodes = None if isinstance(parsed, int) else parsed
         yield cell.lines_before + start + 1, lines[start : starts[until]], nodes
         at = until
@@ -96,9 +97,10 @@ def _parse(lines: list[str]) -> list[ast.stmt] | int:
         return max(0, (getattr(error, "lineno", None) or len(lines)) - 1)
 
 
-def _without_magics(lines: list[str]) -> list[str]:
+def _repaired(lines: list[str]) -> list[str]:
+    """Turn what only IPython accepts into Python, line for line."""
     text = textwrap.dedent("\n".join(lines))
-    for pattern, python in _MAGICS:
+    for pattern, python in _REPAIRS:
         text = pattern.sub(python, text)
     return text.split("\n")
 
