@@ -102,7 +102,7 @@ def _options_given(table: Path) -> Iterator[str]:
                 yield (option.opts if value else option.secondary_opts)[0][2:]
             else:
                 value = value.name if isinstance(value, Function) else value
-                value = _from_table(value, table) if name in _PATHS else value
+                value = _from_table(str(value), table) if name in _PATHS else value
                 yield f"{option.opts[0][2:]}={value}"
 
 
