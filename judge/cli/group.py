@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import click
@@ -29,11 +28,11 @@ COMMANDS = (
     "new",
     "grade",
     "gradescope",
-    *(
-        name
-        for name in ("serve", "worker", "submit", "backup", "restore")
-        if find_spec(f"judge.cli.{name}")
-    ),
+    "serve",
+    "worker",
+    "submit",
+    "backup",
+    "restore",
     "verify",
     "pin",
     "doctor",
