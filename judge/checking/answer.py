@@ -120,4 +120,5 @@ Repairs = Iterator[Repair]
 
 def beyond_repair(mistake: str, answer: Answer) -> Repair:
     """The mistake is certain, but nothing shows what the answer would be without it."""
-    return Repair((mistake,), answer.rescored(np.full(len(answer.scores), np.nan)))
+    nothing = np.full(len(answer.scores), np.nan)
+    return Repair((mistake,), replace(answer, scores=nothing, fault=None))

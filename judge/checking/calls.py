@@ -1,5 +1,6 @@
 """Putting the probes to a submission: as they are, or changed so as to set a mistake right."""
 
+import time
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,10 +12,12 @@ from judge.harness.scorer import Scorer, Scores
 from judge.runner.runners import Runner
 from judge.runner.session import Session
 from judge.splits import Splits, splits_of
-from judge.verdicts import Failure, Fault
+from judge.verdicts import Failure, Fault, Verdict
 
 _BATCH = 1000
 """Most failures show at once, before the other batches have been built."""
+_RERUN_CPU_SECONDS, _RERUN_WALL_SECONDS = 20, 120
+"""For all the reruns of one check. One of an answer written with pandas takes about 2 s."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,18 +74,26 @@ class Reruns:
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
         self.faults: list[Fault] = []
-        self._sessions: dict[bool, Session] = {}
+        self._sessions: list[Session] = []
+        self._live: dict[bool, Session] = {}
+        self._deadline = time.monotonic() + _RERUN_WALL_SECONDS
 
     def score(self, calls: Calls) -> Scores:
-        session = self._sessions.get(calls.as_arrays)
-        if not (session and session.alive):
-            session = self._sessions[calls.as_arrays] = self.runner.start(as_arrays=calls.as_arrays)
         try:
-            return calls.score(self.runner, session)
+            return calls.score(self.runner, self._session(calls.as_arrays))
         except Failure as failure:
             self.faults.append(failure.fault)
             raise
 
     def close(self) -> None:
-        for session in self._sessions.values():
+        for session in self._sessions:
             session.close()
+
+    def _session(self, as_arrays: bool) -> Session:
+        left = _RERUN_CPU_SECONDS - sum(session.spent.cpu_seconds for session in self._sessions)
+        if left <= 0 or time.monotonic() > self._deadline:
+            raise Failure(Verdict.TLE, "no time is left for finding the cause")
+        if as_arrays not in self._live or not self._live[as_arrays].alive:
+            self._sessions.append(session := self.runner.start(as_arrays=as_arrays))
+            self._live[as_arrays], session.budget_seconds = session, left
+        return self._live[as_arrays]

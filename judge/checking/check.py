@@ -50,7 +50,7 @@ def check(
         limits = Limits(time_limit, memory_limit)
         runner = stack.enter_context(open_runner(submission, limits, wanted))
         runner.warm_up()  # First, so that it starts up while numpy loads.
-        from judge.checking.examination import fill_in
+        from judge.checking.judging import fill_in
 
         held_to: str | Runner | None = known
         if criterion is not None and known is None:

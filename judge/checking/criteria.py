@@ -1,20 +1,9 @@
-"""The criteria that the judge knows. Their code is the shipped submissions, run as trusted code."""
+"""The criteria that the judge knows. `formulas.py` has their arithmetic."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from judge.support.bundled import SUBMISSIONS
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from judge.harness.scorer import Scores
 
 TOLERANCE = 0.001
 """Two splits that the criterion scores this close, in its own units, may tie or swap.
@@ -35,13 +24,6 @@ class Criterion:
     def path(self) -> Path:
         """The shipped submission that defines `calc_score`, or an impurity under its own name."""
         return SUBMISSIONS / ("impurities" if self.is_impurity else "") / f"{self.name}.py"
-
-    @cached_property
-    def calc_scores(self) -> Callable[[NDArray[np.int64]], Scores]:
-        """The shipped counts form: an array of splits × groups × classes in, scores out."""
-        names: dict[str, Callable[[NDArray[np.int64]], Scores]] = {}
-        exec((SUBMISSIONS / "counts" / self.path.name).read_bytes(), names)
-        return names["calc_scores"]
 
 
 CRITERIA = {

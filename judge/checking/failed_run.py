@@ -1,7 +1,7 @@
 """Why a run failed. The submission is checked, so that a run and a check name the same cause."""
 
 from judge.checking.check import MAX_CLASSES
-from judge.checking.examination import fill_in, reproduce
+from judge.checking.judging import fill_in, reproduce
 from judge.checking.report import Check
 from judge.diagnosis.examples import Signature
 from judge.diagnosis.mistakes import advise

@@ -33,6 +33,8 @@ def diagnose(answer: Answer, most: int = _MOST_MISTAKES) -> Repair:
     for find in _finders(answer):
         for mistakes, repaired in find(answer):
             others, repaired = diagnose(repaired, most - len(mistakes))
+            if repaired.fault:
+                continue  # The cause of a failure is verified only once the answer gives scores.
             found.append(Repair(tuple(dict.fromkeys(mistakes + others)), repaired))
             if repaired.passes and len(found[-1].mistakes) == 1:
                 return found[-1]
@@ -64,15 +66,12 @@ def _finders(answer: Answer) -> list[Callable[[Answer], Repairs]]:
         ]
     if answer.drifting.size:
         return [_drift]
-    return (
-        [repairs.one_sided_splits]
-        if answer.lost.size
-        else [repairs.wrong_units, repairs.special_case]
-    )
+    if answer.lost.size:
+        return [repairs.one_sided_splits]
+    return [repairs.wrong_units, repairs.special_case]
 
 
 def _failure_causes(answer: Answer) -> Repairs:
-    """A cause is verified if the failure goes with it, and the other probes all get scores."""
     assert answer.fault
     if answer.fault.mistake == "other_splits":
         yield Repair(("other_splits",), answer.rerun(one_at_a_time=True))
@@ -80,10 +79,8 @@ def _failure_causes(answer: Answer) -> Repairs:
         yield beyond_repair(answer.fault.mistake, answer)
         return
     for mistakes, repaired in _ways_round_a_failure(answer):
-        if not (repaired.fault and same_failure(repaired.fault, answer.fault)):
-            others = diagnose(repaired, _MOST_MISTAKES - 1) if repaired.fault else None
-            if repaired.runs or (others and others.answer.runs):
-                yield Repair(mistakes, repaired)
+        if repaired.runs or (repaired.fault and not same_failure(repaired.fault, answer.fault)):
+            yield Repair(mistakes, repaired)
 
 
 def _ways_round_a_failure(answer: Answer) -> Repairs:

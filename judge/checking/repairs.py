@@ -15,16 +15,17 @@ from judge.checking.requirement import best_factor, known_names, known_requireme
 from judge.harness.scorer import Scores
 
 CLOSE = 0.004
-"""The largest error of a fit that still shows which formula was written."""
+"""The largest error of a fit that still shows which wrong formula was written."""
+_EXACT = 0.0005
+"""The largest that shows the right formula. Rounding to four places stays below it."""
 _FAR_CLOSER = 10
 """How many times better than the right formula a wrong one must fit."""
-_EXACT = 0.0005
-"""The same for the right formula, which rounding to four places may cost."""
 _CONFINED = 50
 """How many times better the fit must get when a kind of probe is set aside, to blame that kind."""
 _MOSTLY = 8
-"""To one."""
+"""Pairs in one order for each pair in the other."""
 _COARSEST_STEP = 0.1
+"""Scores this near the values are those values, rounded."""
 
 
 def another_criterion_or_sign(answer: Answer) -> Repairs:
@@ -95,23 +96,22 @@ def _upright(mistakes: tuple[str, ...], answer: Answer, fit: Fit) -> Repair:
 
 
 def needless_ties(answer: Answer) -> Repairs:
-    """Nothing is the wrong way round, and enough is told apart to show that it is this formula."""
+    """Nothing is the wrong way round, and a third of the pairs are told apart, which shows that it
+    is this formula. The repair lets the criterion break the ties."""
     probes, scores, ranking = answer.probes, answer.scores, answer.requirement.ranking
     better, worse = scores.take(ranking.pairs)
-    in_largest_node = probes.node[ranking.pairs[0]] == probes.node.max()
-    if (better < worse).any() or not (better > worse)[in_largest_node].any():
+    if not better.size or (better < worse).any() or np.mean(better > worse) < 1 / 3:
         return
-    if np.count_nonzero(better > worse) * 3 >= len(better):
-        # The criterion breaks the ties, by too little to change anything else.
-        gaps = np.diff(np.unique(scores[np.isfinite(scores)]))
-        step = gaps[gaps > 1e-9 * gaps.sum()].min(initial=1)
-        finer = np.where(probes.real, scores + np.arctan(ranking.values) * step / 4, scores)
-        exact = answer.requirement.exact.values
-        if not (np.abs(scores - exact)[probes.real] > _COARSEST_STEP).any():
-            finer = np.where(probes.real & ~np.isnan(scores), exact, scores)
-        finer[~probes.real & (scores <= probes.least_in_node(scores) + 1.5 * step)] = np.nan
-        mistake = "integer_division" if _is_whole(answer) else "coarse_scores"
-        yield Repair((mistake,), answer.rescored(finer))
+    gaps = np.diff(np.unique(scores[np.isfinite(scores)]))
+    step = gaps[gaps > 1e-9 * gaps.sum()].min(initial=1)  # Smaller gaps are floating-point noise.
+    finer = scores + np.arctan(ranking.values) * step / 4
+    exact = answer.requirement.exact.values
+    if not (np.abs(scores - exact)[probes.real] > _COARSEST_STEP).any():
+        finer = np.where(np.isnan(scores), np.nan, exact)
+    # A one-sided split that wins by one step may have been rounded up.
+    one_sided = np.where(scores > probes.least_in_node(scores) + 1.5 * step, scores, np.nan)
+    mistake = "integer_division" if _is_whole(answer) else "coarse_scores"
+    yield Repair((mistake,), answer.rescored(np.where(probes.real, finer, one_sided)))
 
 
 def special_case(answer: Answer) -> Repairs:

@@ -185,8 +185,8 @@ _REWORDED = {
     "cpp": {
         "integer_division": "Fractions are cut to whole numbers. Look for one integer divided by "
         "another, or a fraction kept in an `int`.",
-        "constant": "Every input of the same labels gets the same result. If you have written a "
-        "formula, look for one integer divided by another, or a `return` that is always reached.",
+        "constant": "All the splits of a node get the same score. If you have written a formula, "
+        "look for one integer divided by another, or a `return` that is always reached first.",
         "equal_groups": "It goes wrong where two groups have the same size. Look for sizes used as "
         "keys of a `map` or kept in a `set`.",
         "two_classes_only": "It is written for two classes. Count every label that occurs, in a "

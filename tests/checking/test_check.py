@@ -12,6 +12,7 @@ from judge.checking.check import check
 from judge.checking.criteria import SPLIT_CRITERIA as CRITERIA
 from judge.checking.probes import probes_for
 from judge.checking.report import check_text
+from tests.checking.homework import answer
 from tests.support import SUBMISSIONS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -63,7 +64,7 @@ def test_shipped_submissions_have_their_own_values(name, classes, groups):
     ("name", "other"), [p for p in product(CRITERIA, CRITERIA) if p[0] != p[1]]
 )
 def test_no_criterion_passes_for_another(name, other):
-    result = check(CRITERIA[name].calc_scores, other)
+    result = check(answer(name), other)
     assert (result.verdict, result.matches, result.criterion) == ("WA", name, other)
 
 

@@ -12,6 +12,7 @@ from judge.checking.check import check
 from judge.checking.criteria import CRITERIA
 from judge.diagnosis.mistakes import MISTAKES
 from tests.checking.homework import answer, mistakes_for, pasted
+from tests.support import ROOT
 
 STYLES = [{}, {"base": e, "with_parent": False}, {"epsilon": 1e-9, "if_one_sided": -5}]
 SINGLES = [(name, mistake) for name in CRITERIA for mistake in mistakes_for(name)]
@@ -213,3 +214,30 @@ def test_hints_for_the_counts_form_speak_of_arrays():
     result = check(naive_counts)
     assert "numpy.where" in result.hint
     assert np.isnan(pasted(result.example, naive_counts)).all()
+
+
+def test_the_manual_lists_every_mistake():
+    manual = (ROOT / "docs/check.md").read_text(encoding="utf-8")
+    for name, mistake in MISTAKES.items():
+        assert f"| `{name}` | {mistake.title} |" in manual
+
+
+@pytest.mark.parametrize(
+    ("criterion", "function", "expected"),
+    [
+        ("gain_ratio", lambda g: gain(g) / max(map(len, g)), ("wrong_denominator", True)),
+        ("gain_ratio", lambda g: gain(g) - 1 / max(map(len, g)), (None, False)),
+        ("info_gain", lambda g: min(gain(g), 0.5), ("coarse_scores", True)),
+        ("info_gain", lambda g: int(100 * gain(g)), ("integer_division", True)),
+        ("info_gain", lambda g: gain(g) if len(g[0] + g[1]) > 5 else 0, ("tiny_groups", True)),
+        ("info_gain", lambda g: gain(g) if len(g[0] + g[1]) < 2000 else 0, ("large_groups", True)),
+    ],
+)
+def test_mistakes_that_are_no_fixed_formula(criterion, function, expected):
+    assert named(check(function, criterion)) == expected
+
+
+def test_finding_the_cause_has_a_limit_of_its_own(monkeypatch):
+    monkeypatch.setattr("judge.checking.calls._RERUN_CPU_SECONDS", 0)
+    result = check(answer("gini", ["empty_group_error"]), "gini")
+    assert (result.verdict, *named(result)) == ("RE", None, False)

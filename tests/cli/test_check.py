@@ -73,11 +73,10 @@ def test_a_crash_is_not_a_wrong_answer():
 
 
 def test_prints_stay_text_and_stay_out_of_the_result(tmp_path):
-    (path := tmp_path / "a.py").write_text("print('\\x1b[2JOK')\ndef calcScore(groups): ...\n")
+    (path := tmp_path / "a.py").write_text("print('\\x1b[2JOK')\ndef calc_score(groups): ...\n")
     run = judge("check", path)
     assert run.stderr.startswith("\\x1b[2JOK")
-    assert run.stdout.startswith("CE (does not load)")
-    assert "Rename calcScore" in run.stdout
+    assert run.stdout.startswith("BAD_SCORE (bad score)")
 
 
 @pytest.mark.parametrize(

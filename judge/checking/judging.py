@@ -95,22 +95,20 @@ def reproduce(runner: Runner, failure: Failure, signature: Signature) -> bool:
 
 def _judge_scores(result: Check, answer: Answer, asked: bool) -> None:
     if not asked:
-        answer = _held_to(answer, known_match(answer.probes, answer.scores) or _nearest(answer))
-    if answer.passes:
-        _record_requirement(result, answer.requirement)
-        result.matches = answer.requirement.known or answer.requirement.name
-        return
-
-    repair = _diagnosis(answer, asked)
-    if not asked and repair.mistakes:
-        answer = replace(answer, require=repair.answer.require)
-    _record_requirement(result, answer.requirement)
+        name = known_match(answer.probes, answer.scores) or _nearest(answer)
+        answer = replace(answer, require=partial(known_requirement, name))
     if answer.has_shape and not (answer.drifting.size or answer.lost.size):
         result.matches = answer.requirement.known or answer.requirement.name
     elif not answer.has_shape:
         result.matches = known_match(answer.probes, answer.scores)
-    result.fault = _first_fault(result, answer, asked)
-    _record_mistakes(result, result.fault, repair, answer.signature)
+
+    repair = _diagnosis(answer, asked)
+    if repair.mistakes and not asked:
+        answer = replace(answer, require=repair.answer.require)
+    _record_requirement(result, answer.requirement)
+    if not answer.passes:
+        result.fault = _first_fault(result, answer, asked)
+        _record_mistakes(result, result.fault, repair, answer.signature)
 
 
 def _diagnosis(answer: Answer, asked: bool) -> Repair:
@@ -119,10 +117,6 @@ def _diagnosis(answer: Answer, asked: bool) -> Repair:
     if not asked and repair.answer.require is not answer.require:
         return diagnose(replace(answer, require=repair.answer.require))
     return repair
-
-
-def _held_to(answer: Answer, name: str) -> Answer:
-    return replace(answer, require=partial(known_requirement, name))
 
 
 def _nearest(answer: Answer) -> str:
@@ -188,7 +182,6 @@ def _record_mistakes(result: Check, fault: Fault, repair: Repair, signature: Sig
     name_mistakes(fault, repair.mistakes, signature.styles)
     result.only_mistake = len(repair.mistakes) == 1 and repair.answer.passes
     if "other_criterion" in repair.mistakes:
-        actual = repair.answer.requirement.title
-        asked = CRITERIA.get(result.criterion or "")
-        wanted = f" Return {asked.formula}." if asked else ""
-        fault.hint += f" This is {actual}, not {result.title}.{wanted}"
+        fault.hint += f" This is {repair.answer.requirement.title}, not {result.title}."
+        if result.criterion in CRITERIA:
+            fault.hint += f" Return {CRITERIA[result.criterion].formula}."
