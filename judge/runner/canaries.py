@@ -122,5 +122,5 @@ def _try(claim: str, name: str, source: str, expected: Verdict) -> Finding:
         holds = failure.fault.verdict == expected
         return Finding(claim, holds, "" if holds else failure.fault.message)
     except JudgeError as error:
-        return Finding(claim, False, str(error))
+        return Finding(claim, False, f"it could not be tried, since {error}")
     return Finding(claim, expected == Verdict.OK)

@@ -4,7 +4,7 @@ import signal
 from typing import Any
 
 from judge.runner import protocol
-from judge.runner.limits import Limits, out_of_memory
+from judge.runner.limits import CALL_IDLE_SECONDS, Limits, out_of_memory
 from judge.runner.process import WorkerProcess
 from judge.runner.session import Emit, Session, Spent
 from judge.runner.watchdog import Watchdog
@@ -80,18 +80,21 @@ class ProcessSession(Session):
         return self._loaded
 
     def _load(self) -> tuple[bytes, bytes]:
-        confined = False
+        watchdog = self._watchdog
         try:
-            self.confinement, confined = self._receive(protocol.CONFINED).decode(), True
+            self.confinement = self._receive(protocol.CONFINED).decode()
+        except Failure as failure:
+            if failure.fault.verdict == Verdict.MLE:  # Its files alone can pass a low limit.
+                raise
+            message = f"the worker did not start: {failure.fault.message}\n{self.output}"
+            raise JudgeError(message) from None
+        watchdog.call_cpu_seconds = self._limits.call_cpu_seconds
+        watchdog.call_idle_seconds = CALL_IDLE_SECONDS
+        try:
             form, _, report = self._receive(protocol.LOADED).partition(b"\n")
         except Failure as failure:
-            fault = failure.fault
-            # Its files alone can pass a low limit on memory.
-            if not confined and fault.verdict != Verdict.MLE:
-                message = f"the worker did not start: {fault.message}\n{self.output}"
-                raise JudgeError(message) from None
-            if fault.verdict in (Verdict.RE, Verdict.BAD_SCORE):
-                fault.verdict = Verdict.CE
+            if failure.fault.verdict in (Verdict.RE, Verdict.BAD_SCORE):
+                failure.fault.verdict = Verdict.CE
             raise
         if form == protocol.COUNTS:
             self._process.widen_pipes()
@@ -103,7 +106,7 @@ class ProcessSession(Session):
         allowed = self._limits.call_cpu_seconds + batch * _CPU_SECONDS_PER_COUNTED_SPLIT
         watchdog.budget_seconds = self.budget_seconds or watchdog.budget_seconds
         watchdog.call_cpu_seconds = self._patience_seconds or allowed
-        watchdog.call_idle_seconds = self._patience_seconds or watchdog.call_idle_seconds
+        watchdog.call_idle_seconds = self._patience_seconds or CALL_IDLE_SECONDS
         request = protocol.request_bytes(splits)
         watchdog.awaited = request
         try:

@@ -5,7 +5,6 @@ import time
 
 from judge.runner import usage
 from judge.runner.limits import (
-    CALL_IDLE_SECONDS,
     IMPORT_CPU_SECONDS,
     MAX_THREADS,
     Limits,
@@ -20,6 +19,7 @@ from judge.verdicts import Failure, Verdict
 
 _TICK_SECONDS, _IMPATIENT_TICK_SECONDS = 0.05, 0.02
 _LONGEST_TICK_SECONDS = 0.5  # So that suspending the judge costs the submission nothing.
+_START_SECONDS = 30.0  # An interpreter starts slowly under a virus scanner.
 _LAST_WORDS_SECONDS = 0.2
 
 
@@ -41,8 +41,7 @@ class Watchdog:
         """Stands for the request whose reply the judge is waiting for, if it is waiting."""
         self.answers = self.imports = 0
         self.budget_seconds = limits.check_seconds
-        self.call_cpu_seconds = limits.call_cpu_seconds
-        self.call_idle_seconds = CALL_IDLE_SECONDS
+        self.call_cpu_seconds = self.call_idle_seconds = _START_SECONDS
 
         self._process, self._limits = process, limits
         self._seen: tuple[object, int, int] = self.awaited, self.answers, self.imports

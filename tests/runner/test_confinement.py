@@ -104,6 +104,18 @@ def test_a_package_that_is_installed_later_can_be_imported(tmp_path, monkeypatch
     assert score_of(using("__import__('newcomer')")) == 1
 
 
+@pytest.mark.parametrize("is_used", [True, False])
+def test_packages_inside_the_standard_library_are_readable_if_used(is_used, tmp_path, monkeypatch):
+    """They are used under conda, and not in a virtual environment."""
+    from judge.runner.confinement import paths
+
+    (packages := tmp_path / "site-packages").mkdir()
+    monkeypatch.setattr(paths, "_standard_library", lambda: [str(tmp_path)])
+    if is_used:
+        monkeypatch.syspath_prepend(packages)
+    assert bool(exposed([packages], FULL)) == is_used
+
+
 def test_what_is_said_to_be_exposed_is_what_can_be_read(tmp_path):
     (private := tmp_path / "solution.py").touch()
     libraries = [Path("/usr/local/lib"), Path("/usr/lib"), Path(sys.base_prefix, "lib")]

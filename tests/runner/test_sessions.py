@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import judge
-from judge.runner import limits, usage, watchdog
+from judge.runner import limits, process_session, usage, watchdog
 from judge.runner.runners import open_runner
 from judge.submission.source import Submission
 from judge.support import machine
@@ -158,7 +158,7 @@ def test_the_clock_has_a_ceiling(monkeypatch, runnable, error, words):
 
 
 def test_waiting_for_a_thread_that_works_is_not_sleep(monkeypatch):
-    monkeypatch.setattr(watchdog, "CALL_IDLE_SECONDS", 0.3)
+    monkeypatch.setattr(process_session, "CALL_IDLE_SECONDS", 0.3)
     source = f"""{BUSY}
 import threading
 def calc_score(groups):
@@ -173,7 +173,7 @@ def calc_score(groups):
     ("statement", "limit", "words"),
     [
         ("while True: pass", (limits, "CALL_CPU_SECONDS"), "gave no answer in 0.5 s of CPU time"),
-        ("time.sleep(60)", (watchdog, "CALL_IDLE_SECONDS"), "slept or waited"),
+        ("time.sleep(60)", (process_session, "CALL_IDLE_SECONDS"), "slept or waited"),
     ],
 )
 def test_limits_hold_with_the_measurements_of_other_systems(monkeypatch, statement, limit, words):

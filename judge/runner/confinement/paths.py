@@ -32,9 +32,11 @@ _SYSTEM_FILES = (
 def for_python(view: dict[str, Any]) -> Rules:
     """`view` is what `installed.file_view` gives."""
     folders = [*_standard_library(), *view["packages"]]
-    # A folder of packages may lie inside the standard library, and hold another copy of the judge.
-    hidden = [f"{folder}/{name}" for folder in folders for name in ("site-packages", "judge")]
-    hidden += [*view["hidden"], *(path for _, path in packages.refused(view))]
+    # The standard library holds a folder of packages, which a virtual environment does not use.
+    unused = {os.path.realpath(f"{folder}/site-packages") for folder in folders} - set(folders)
+    copies = [f"{folder}/judge" for folder in folders]
+    refused = [path for _, path in packages.refused(view)]
+    hidden = [*view["hidden"], *unused, *copies, *refused]
     yield from _libraries([sys.base_prefix], hidden, READ)
     yield from _all_but(folders, hidden, READ)
 

@@ -40,6 +40,7 @@ def submission_filter(fatal: bool) -> bytes:
     }
     # With these it could pass for a victim of the machine: killed, or kept from the CPU or disk.
     rules["kill"] += _if_among(1, _SIGKILL_AND_SIGTERM, refuse)
+    rules["tkill"] += _if_among(1, _SIGKILL_AND_SIGTERM, refuse)
     rules["tgkill"] += _if_among(2, _SIGKILL_AND_SIGTERM, refuse)
     rules["prlimit64"] += _if_among(1, (_RLIMIT_CPU,), refuse)
     rules["clone"] += _if_any_bit(0, _CLONE_VFORK, refuse)
@@ -57,6 +58,7 @@ def _common_rules(refuse: int) -> dict[str, Code]:
     itself = (0, os.getpid())  # To `kill`, 0 is its own group, which holds nobody else.
     return {name: [] for name in syscalls.HARMLESS} | {
         "kill": _unless_among(0, itself, refuse),
+        "tkill": _unless_among(0, itself, refuse),  # musl's `abort` needs it.
         "tgkill": _unless_among(0, itself, refuse),
         "prlimit64": _unless_among(0, itself, refuse),
         "fcntl": _unless_among(1, _HARMLESS_FCNTLS, refuse),

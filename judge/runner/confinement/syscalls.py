@@ -106,6 +106,7 @@ FOR_COMPILERS: Numbers = {
 }
 BY_SPECIAL_RULE: Numbers = {
     "kill": (62, 129),
+    "tkill": (200, 130),
     "tgkill": (234, 131),
     "prlimit64": (302, 261),
     "fcntl": (72, 25),

@@ -11,9 +11,14 @@ from pathlib import Path
 
 from judge.support.errors import JudgeError
 
-_HERE = Path(__file__).parent
-_DRIVER = _HERE / "driver.cpp"
-_HEADERS = {"prelude.h": _HERE / "prelude.h", "fallback/bits/stdc++.h": _HERE / "everything.h"}
+_PRELUDE, _DRIVER = (Path(__file__).with_name(name) for name in ("prelude.h", "driver.cpp"))
+# What stands in for GCC's <bits/stdc++.h> where there is none, as with clang on macOS.
+_STANDARD_HEADERS = """
+    algorithm array bitset cassert cctype cfloat chrono climits cmath complex cstdint cstdio cstdlib
+    cstring ctime deque fstream functional iomanip iostream iterator limits list map memory numeric
+    queue random set sstream stack stdexcept string tuple unordered_map unordered_set utility
+    valarray vector
+"""
 
 # The first three are the original's. A global named `size`, for one, needs C++14.
 _FLAGS = ("-std=c++14", "-O2", "-w", "-fPIC", "-fvisibility=hidden", "-pthread", "-pipe")
@@ -59,8 +64,8 @@ def find_toolchain(scratch: Path) -> Toolchain:
     if not (compiler := find_compiler()):
         raise JudgeError(_how_to_get_a_compiler())
     program = Path(compiler[0]).resolve()
-    identity = ascii((compiler, program, program.stat().st_mtime_ns, _FLAGS)).encode()
-    key = hashlib.sha256(identity + b"".join(map(Path.read_bytes, (_DRIVER, *_HEADERS.values()))))
+    identity = ascii((compiler, program, program.stat().st_mtime_ns, _FLAGS, _STANDARD_HEADERS))
+    key = hashlib.sha256(identity.encode() + _PRELUDE.read_bytes() + _DRIVER.read_bytes())
     home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
     try:
         return _built(Toolchain(compiler, home.absolute() / "split-judge" / key.hexdigest()[:16]))
@@ -70,7 +75,9 @@ def find_toolchain(scratch: Path) -> Toolchain:
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:
     """Write these, and the judge's headers."""
-    for name, content in ({n: path.read_bytes() for n, path in _HEADERS.items()} | files).items():
+    includes = "".join(f"#include <{name}>\n" for name in _STANDARD_HEADERS.split())
+    own = {"prelude.h": _PRELUDE.read_bytes(), "fallback/bits/stdc++.h": includes.encode()}
+    for name, content in (own | files).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
 
