@@ -76,6 +76,11 @@ class Marking:
         return [step.key for files in self._steps.values() for steps in files for step in steps]
 
     @property
+    def chosen_keys(self) -> dict[str, str]:
+        """The key of each test's step on the file that counts."""
+        return {step.test.name: step.key for steps in self._chosen() for step in steps}
+
+    @property
     def submissions(self) -> list[Submission]:
         """The file that counts for each function."""
         return [steps[0].submission for steps in self._chosen()]
