@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import JUDGE, SHARED, header, need_the_original, once, peak_mib, ratio, row
-from judge.support.cores import core_count
+from judge.support.machine import core_count
 
 ORIGINALS_PER_CORE = 5
 
