@@ -113,6 +113,7 @@ def test_clutter_costs_nothing(make, clutter):
         ["class T:\n    N = 7\nmodel = T()\nmodel.fit(open('absent'))", returning("model.N")],
         ["class T:\n    N = 7\nfor _ in 'ab':\n    t = T()\n    t.fit(absent)", returning("t.N")],
         ["T = []", returning("len(T) + 7"), "for _ in absent:\n    T.clear()"],
+        ["from math import *", "import os，sys", returning("sqrt(49)")],
         ["import random\nrandom.seed(int(input()))", returning("random.choice([7])")],
         [returning("sum([3, 4])"), "sum = 0\nfor n in range(3):\n    sum += n"],
         ["def H():\n    return 7", returning("H()"), "H = 0.94", "H = -Σ p log p"],
@@ -215,6 +216,7 @@ def test_a_notebook_can_run_a_helper():
         (["def calc_score(g):\n    n = 1\nreturn n"], "'return' outside function"),
         (["def calc_score(g):\n    n = 1\nn += 1\n    return n"], "unexpected indent"),
         ([SEVEN, "def new(:\n    pass", "calc_score = new"], "SyntaxError"),
+        (["from math import log，exp", returning("exp(1)")], "invalid character"),
         (["Def calc_score(groups):\n    return 1"], "SyntaxError"),
     ],
 )

@@ -15,7 +15,7 @@ _SETTINGS = frozenset({"seed", "seterr", "setrecursionlimit"})
 class Effect:
     def __init__(self) -> None:  # Importing dataclasses would take longer than the parsing.
         self.sets: set[str] = set()
-        """Names that it binds or fills, which are of no use if it fails. `*` for a star import."""
+        """Names that it binds or fills, which are of no use if it fails. `*` stands for any."""
         self.replaces: set[str] = set()
         """Those of `sets` whose earlier values no longer matter."""
         self.may_change: set[str] = set()
@@ -51,7 +51,8 @@ class _EffectReader:
     def effect(self, statement: Statement) -> Effect:
         node, code, effect = statement.node, statement.code, Effect()
         if node is None or isinstance(code, str):
-            effect.sets = effect.replaces = self._meant_to_set(str(code))
+            effect.sets = self._meant_to_set(str(code))
+            effect.replaces = effect.sets - {"*"}
             return effect
 
         # Compiled code lists its global names and attributes, but not its local names.
@@ -107,6 +108,8 @@ class _EffectReader:
         """If broken code has the last word on a name that is needed, its error is the news."""
         if found := re.match(r"\s*(?:@.*\s+)*(?:def|class) +(\w+)", text):
             return {found[1]}
+        if text.startswith(("import ", "from ")):
+            return {"*"}
         if re.search(r"^\s*return\b", text, re.MULTILINE):  # It lost its indentation.
             return set(self._without_return)
         # With a function's name, it is a formula that was pasted as a note.
