@@ -8,7 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.classroom import _seconds_per_original, make_class
+from benchmarks.classroom import make_class, seconds_per_original
 from benchmarks.timing import (
     JUDGE,
     ROOT,
@@ -34,7 +34,7 @@ def serving(folder: Path) -> None:
     need_the_original()
     script = '"$0/build" "$0/info_gain.cpp" "$1" && "$1" < "$0/../data/heart.csv"'
     original = seconds("sh", "-c", script, SHARED / "reference", folder / "original")
-    per_original = _seconds_per_original(folder)
+    per_original = seconds_per_original(folder)
     print(f"The original takes {original:.2f} s, or {per_original:.2f} s each on all cores.\n")
     header("Case", "Measured", "Target")
     _idle(folder, original)

@@ -1,7 +1,6 @@
 """`judge serve`: the site and its workers."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -62,10 +61,8 @@ def command(
             if code := people.class_code(models.Course.objects.get()):
                 lines.append(f"Students join at {site}/join with the class code {code}")
             lines.append(f"Everybody's links and tokens: {people.access_path()}")
-            with suppress(KeyboardInterrupt):
-                running = server.Server(listener, cert, key)
-                show("\n".join(lines))
-                if opens and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
-                    click.launch(link)
-                running.run(core_count() if workers is None else workers)
+            show("\n".join(lines))
+            if opens and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+                click.launch(link)
+            server.Server(listener, cert, key).run(core_count() if workers is None else workers)
     return 0

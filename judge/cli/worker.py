@@ -1,6 +1,5 @@
 """`judge worker`: one more machine for a server."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -24,7 +23,7 @@ def command(course: Path, database: str | None, workers: int | None) -> int:
     """
     if not database:
         raise InputError("give --database, as the server was given it: machines share PostgreSQL")
-    with server_command(), suppress(KeyboardInterrupt):
+    with server_command():
         from judge.web import launch, settings
 
         launch.assignment_folders(course)

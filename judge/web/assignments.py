@@ -78,7 +78,8 @@ def publish(name: str, new: Served) -> tuple[Homework, bool]:
         homework, _ = Homework.objects.select_for_update().get_or_create(name=name)
         before, homework.digest = homework.digest, marking_digest(new.assignment)
         homework.version += 1
-        homework.is_listed = homework.standings_are_stale = True
+        homework.revision += 1
+        homework.is_listed = True
         homework.save()
         write_atomically(_copy_path(homework), pickle.dumps(new))
     return homework, before not in ("", homework.digest)

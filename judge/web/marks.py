@@ -147,8 +147,8 @@ def refresh(homework: Homework, assignment: Assignment, key: str) -> None:
         mark.is_final = not (is_busy or lacks_hidden)
         _summarise(mark, team, is_settled=not (is_busy or needs_hidden))
         mark.save()
-    if assignment.leaderboard and not homework.standings_are_stale:
-        Homework.objects.filter(pk=homework.pk).update(standings_are_stale=True)
+    if assignment.leaderboard:
+        Homework.objects.filter(pk=homework.pk).update(revision=F("revision") + 1)
 
 
 def _summarise(mark: Mark, team: Team, is_settled: bool) -> None:

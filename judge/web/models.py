@@ -110,12 +110,14 @@ class Homework(models.Model):
     rejudged_at = models.DateTimeField(null=True)
     rejudged_for = record(list[str], default=list)
     """What had changed by then."""
-    standings_are_stale = models.BooleanField(default=True)
+    revision = models.IntegerField(default=0)
+    """Goes up with every change that its leaderboard has to follow."""
 
 
 class Leaderboard(models.Model):
     homework = models.OneToOneField(Homework, models.CASCADE)
     digest = models.TextField()
+    revision = models.IntegerField()
     references = record(dict[str, dict[str, Outcome]], default=dict)
     public = record(Standings)
     final = record(Standings)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core import checks
-from django.db import connection
 from django.db.models import QuerySet
 
 from judge.course.handins import Student
@@ -26,6 +25,7 @@ from judge.web.storage import migrate
 log = logging.getLogger(__name__)
 
 _MARKS_PER_TICK = 100
+_SECONDS_TO_END = 5
 
 
 def prepare(roster: Sequence[Student] | None) -> None:
@@ -60,24 +60,23 @@ def _new_course(has_roster: bool) -> Course:
 class Server:
     def __init__(self, listener: socket.socket, cert: Path | None, key: Path | None) -> None:
         self._site_options = listener, cert, key
-        self._site = fork(run_site, *self._site_options)
+        self._site: BaseProcess | None = None
         self._ranker: BaseProcess | None = None
 
     def run(self, workers: int) -> None:
-        """Until interrupted."""
-        if connection.vendor == "sqlite":
-            # Only the site's writes must survive a power cut. What is lost here is judged again.
-            connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA synchronous=NORMAL"
+        """Until it is told to stop."""
         try:
             WorkerLoop(workers, is_servers_own=True).run(self._do_chores)
         finally:
             for process in filter(None, (self._site, self._ranker)):
                 process.terminate()
-                process.join()
+                process.join(_SECONDS_TO_END)
+                process.kill()
 
     def _do_chores(self, connected_seconds: float) -> None:
-        if not self._site.is_alive():
-            log.error("The site ended with status %s, and is starting again.", self._site.exitcode)
+        if not (self._site and self._site.is_alive()):
+            if self._site:
+                log.error("The site ended with status %s. Starting it again.", self._site.exitcode)
             self._site = fork(run_site, *self._site_options)
         # While the database was away, no worker could renew its lease.
         if connected_seconds > queue.LEASE.total_seconds():

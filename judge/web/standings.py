@@ -13,7 +13,8 @@ _ROWS_SHOWN = 100
 
 
 def are_due(homework: Homework) -> bool:
-    return homework.standings_are_stale and bool(served(homework).assignment.leaderboard)
+    current = Leaderboard.objects.filter(homework=homework, revision=homework.revision)
+    return bool(served(homework).assignment.leaderboard) and not current.exists()
 
 
 def update(homework: Homework) -> None:
@@ -22,8 +23,7 @@ def update(homework: Homework) -> None:
     board = Leaderboard.objects.filter(homework=homework).first() or Leaderboard(homework=homework)
     if board.digest != homework.digest:
         board.digest, board.references = homework.digest, contest.reference_entries(assignment)
-    # First, so that a mark that changes while this reads makes them stale again.
-    Homework.objects.filter(pk=homework.pk).update(standings_are_stale=False)
+    board.revision = homework.revision
     marks = Mark.objects.filter(homework=homework, person__role="student", counting__isnull=False)
     entries = {
         team: {score.test.name: score.outcome for score in grade.scores}
@@ -38,14 +38,15 @@ def update(homework: Homework) -> None:
     board.save()
 
 
-def shown_to(reader: Person, team: Team, wants_public: bool) -> dict[str, Any]:
+def shown_to(reader: Person, team: Team, wanted: str | None) -> dict[str, Any]:
     """The top, the references and the reader's own row. Only staff are told who is who."""
     assignment = team.assignment
     has_final = any(t.hidden and t.name in assignment.leaderboard for t in assignment.tests)
     may_see_final = has_final and (reader.is_staff or team.sees_hidden)
-    kind = "final" if may_see_final and not wants_public else "public"
+    wanted = wanted or ("final" if team.sees_hidden else "public")
+    kind = "final" if may_see_final and wanted == "final" else "public"
     boards = Leaderboard.objects.filter(homework=team.homework, digest=team.homework.digest)
-    table = boards.values_list(kind, flat=True).first()
+    table, revision = boards.values_list(kind, "revision").first() or (None, None)
     rows = [
         row
         for place, row in enumerate(table.rows if table else ())
@@ -57,6 +58,7 @@ def shown_to(reader: Person, team: Team, wants_public: bool) -> dict[str, Any]:
         names.setdefault(key, []).append(name)
     return {
         "table": table,
+        "is_stale": revision != team.homework.revision,
         "rows": rows,
         "names": names,
         "kind": kind,

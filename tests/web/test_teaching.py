@@ -181,8 +181,8 @@ def test_the_leaderboard_shows_students_only_pseudonyms_and_public_runs(server):
     server.user("s2").judged(RIGHT, "contest")
     server.user("s3").judged("x = (", "contest")
     teacher.act("/assignments/contest/close")
-    until(lambda: "Student 2" in teacher.get(address).words)
-    page = student.get(address).words
+    until(lambda: "Student 2" in teacher.get(f"{address}?show=final").words)
+    page = student.get(f"{address}?show=final").words
     pseudonym = re.search(r"You are (.+?) here", page)[1]
     assert re.search(rf"1 {pseudonym} You Leader 100.00", page)
     assert "Public standings" in page and "info_gain Reference" in page

@@ -7,6 +7,7 @@ the next one starts beside it: that is why nobody waits for somebody else's endl
 import logging
 import os
 import shutil
+import signal
 import socket
 import sys
 import time
@@ -75,9 +76,13 @@ class WorkerLoop:
         self._connected_at = 0.0
 
     def run(self, chores: Callable[[float], None] = lambda _: None) -> None:
-        """Until interrupted. `chores` is told each tick for how long the database has answered."""
+        """Until a signal says to stop. `chores` is told for how long the database has answered."""
+        signals = []
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:  # As under `nohup`.
+                signal.signal(number, lambda number, _: signals.append(number))
         try:
-            while True:
+            while not signals:
                 try:
                     self._step(chores)
                 except Exception as error:

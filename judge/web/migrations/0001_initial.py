@@ -80,7 +80,7 @@ class Migration(migrations.Migration):
                 ("is_released", models.BooleanField(default=False)),
                 ("rejudged_at", models.DateTimeField(null=True)),
                 ("rejudged_for", judge.web.models.RecordField(default=list)),
-                ("standings_are_stale", models.BooleanField(default=True)),
+                ("revision", models.IntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -170,6 +170,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.TextField()),
+                ("revision", models.IntegerField()),
                 ("references", judge.web.models.RecordField(default=dict)),
                 ("public", judge.web.models.RecordField()),
                 ("final", judge.web.models.RecordField()),

@@ -4,8 +4,6 @@
 const $ = (selector, root = document) => root.querySelector(selector);
 const sleep = (seconds) => new Promise((wake) => setTimeout(wake, seconds * 1000));
 const AS_JSON = { Accept: "application/json" };
-const modeOf = (file) => (/\.(py|ipynb)$/i.test(file) ? "python" : "c_cpp");
-const textOf = (listing) => $("code", listing).textContent;
 
 // Live parts of a page
 
@@ -54,7 +52,7 @@ async function watch(address, stamp) {
 
 function note(text) {
   const place = $("[data-ahead]");
-  if (place) place.textContent = text && `. ${text}`;
+  if (place) place.textContent = text && ` · ${text}`;
 }
 
 async function keepRefreshing() {
@@ -75,7 +73,7 @@ function announce() {
 function colourListings() {
   for (const listing of document.querySelectorAll(".listing:not(.coloured)")) {
     listing.classList.add("coloured");
-    const { Mode } = ace.require(`ace/mode/${modeOf(listing.dataset.file)}`);
+    const { Mode } = ace.require(`ace/mode/${listing.dataset.language}`);
     const tokenizer = new Mode().getTokenizer();
     let state = "start";
     for (const line of listing.querySelectorAll("[data-line]")) {
@@ -105,7 +103,7 @@ const saveDraft = (key, draft) => withStorage((storage) => storage.setItem(key, 
 function startEditor(form) {
   const { code, language, file } = form.elements, key = form.dataset.draft;
   const draft = withStorage((storage) => JSON.parse(storage.getItem(key)));
-  language.value = draft?.language ?? "python";
+  language.value = draft?.language ?? language.value;
   code.hidden = true;
   for (const id of ["editor", "start-over", "keys"]) $(`#${id}`).hidden = false;
 
@@ -121,6 +119,7 @@ function startEditor(form) {
     textInputAriaLabel: "Your answer",
   });
   editor.renderer.setScrollMargin(8, 8);
+  $("#editor .ace_gutter").tabIndex = -1;  // It has nothing to operate.
   // These would fetch parts of Ace that the site does not have, and hide the browser's own search.
   editor.commands.removeCommands(["find", "replace", "gotoline", "showSettingsMenu", "openCommandPalette", "goToNextError", "goToPreviousError"]);
   editor.commands.addCommand({ name: "submit", bindKey: "Ctrl-Enter|Command-Enter", exec: () => $("#send").click() });
@@ -135,7 +134,10 @@ function startEditor(form) {
     save();
   });
   $("#start-over").addEventListener("click", () => {
-    if (confirm("Put the starter back in place of your draft?")) editor.setValue(code.defaultValue, -1);
+    if (!confirm("Put the starter back in place of your draft?")) return;
+    language.value = "python";
+    language.dispatchEvent(new Event("change"));
+    editor.setValue(code.dataset.starter, -1);
   });
   markFailingLine(editor);
   takeFiles(form, file);
@@ -238,7 +240,7 @@ document.addEventListener("click", async ({ target }) => {
   if (target.id === "sign-out") withStorage((storage) => storage.clear());
   if (target.id === "edit") {
     const listing = $("#files .listing");
-    saveDraft(target.dataset.draft, { code: textOf(listing), language: modeOf(listing.dataset.file) });
+    saveDraft(target.dataset.draft, { code: $("code", listing).textContent, language: listing.dataset.language });
   }
   if ("copy" in target.dataset) {
     await navigator.clipboard.writeText(target.previousElementSibling.value);

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from judge.course.grades import Grade, Score
+from judge.submission.source import CPP_SUFFIXES, HEADER_SUFFIXES
 from judge.web.marks import Team
 from judge.web.models import Attempt, Code, Person, ShownFault
 
@@ -20,6 +22,10 @@ class Listing(NamedTuple):
     lines: list[str]
     first: int
     marked: set[int]
+
+    @property
+    def is_cpp(self) -> bool:
+        return PurePosixPath(self.file).suffix.lower() in CPP_SUFFIXES | HEADER_SUFFIXES
 
 
 @dataclass(frozen=True)

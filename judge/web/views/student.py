@@ -129,5 +129,5 @@ def leaderboard(request: Request, name: str) -> HttpResponse:
     return render(
         request,
         "leaderboard.html",
-        context | standings.shown_to(request.person, team, "public" in request.GET),
+        context | standings.shown_to(request.person, team, request.GET.get("show")),
     )
