@@ -3,7 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from judge.harness.search.batches import Batch, group_attributes
+from judge.harness.search.batches import group_attributes
+from judge.harness.search.nodes import Nodes
 from judge.harness.search.single import Candidates
 from judge.harness.search.table import RankedTable
 from judge.runner.worker.counts import count_batches
@@ -25,7 +26,7 @@ def test_every_layout_agrees_with_filtering_the_rows(distinct_values):
     assert list(sweep(single)) == expected
 
     [attributes] = group_attributes(ranked)
-    batched = attributes.kind(attributes, Batch(ranked, rows, np.array([200]), unused[None])).splits
+    batched = attributes.candidates(Nodes(rows, np.array([200]), unused[None], np.ones(1))).splits
     for splits in single, batched:
         [counts] = count_batches(splits)
         assert counts.tolist() == [[[g.count(c) for c in range(3)] for g in s] for s in expected]

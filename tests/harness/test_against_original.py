@@ -38,6 +38,10 @@ def test_the_score_and_the_calls_are_the_originals(style, tmp_path):
     assert compared >= CASES_PER_STYLE // 3
 
 
+def test_the_defaults_are_the_originals():
+    assert judge.evaluate(scorers.make("info_gain"), "haberman").precision == 63.71
+
+
 @pytest.mark.xdist_group("original")
 def test_the_pinned_results_are_the_originals(original):
     assert read_pinned() == ask(original)

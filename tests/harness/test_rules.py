@@ -1,6 +1,7 @@
 """Rules that the original has no result for, checked by hand or against a library."""
 
 import ctypes
+import itertools
 import platform
 import random
 from math import inf, log2, nan
@@ -15,6 +16,7 @@ from judge.harness.pruning import is_significant, prune_after, prune_before, set
 from judge.harness.rand import Rand
 from judge.harness.ties import vote
 from judge.harness.tree import TreeNode, depths, size_of
+from judge.harness.validation import percent
 from tests.oracle import scorers
 from tests.tables import table
 
@@ -187,3 +189,21 @@ def test_counts_and_lists_grow_the_same_trees_on_any_table(seed):
     listed, counted = (judge.evaluate(form, dataset, **options) for form in (scorer, in_counts))
     assert listed.verdict == "OK"
     assert counted.trees == listed.trees
+
+
+def test_a_scorer_cannot_fill_a_tree_with_one_sided_splits():
+    calls = itertools.count()
+
+    def calc_score(groups):  # Its scores keep changing, and a real split wins once in a while.
+        call = next(calls)
+        return 2 * call if call % 1999 == 1998 else call * (not all(groups))
+
+    result = judge.evaluate(calc_score, table([range(20)], [0, 1] * 10), train_on_all=True)
+    assert result.verdict == "NO_SPLIT" and "nearly always" in result.message
+    assert result.calls < 20 * 1100
+
+
+def test_the_score_adds_up_each_folds_share_in_order():
+    # Exactly 78.125%. The C++ expression, sum += right / 16.0 / 10, ends a hair above it.
+    right = [15, 10, 10, 13, 13, 15, 13, 13, 10, 13]
+    assert percent([count / 16 for count in right]) == 78.13

@@ -17,7 +17,7 @@ import numpy as np
 from judge.harness.node import BestSplits, Split
 from judge.harness.plan import Plan
 from judge.harness.scorer import Scorer
-from judge.harness.search.batches import Batch, group_attributes
+from judge.harness.search.batches import group_attributes
 from judge.harness.search.nodes import Children, Nodes, NodeSplits, divide
 from judge.harness.search.single import SingleNode
 from judge.harness.search.table import Indices, RankedTable
@@ -26,7 +26,7 @@ from judge.harness.search.table import Indices, RankedTable
 BATCH_CELLS = 1 << 18
 ROUND_TRIP_CELLS = 30_000
 NODE_CELLS = 200
-ROW_CELLS = 4
+ROW_CELLS = 8
 MAX_ROWS_AHEAD = 8_000_000
 """Summed over levels. A very deep tree would otherwise hold the square of its rows."""
 
@@ -112,23 +112,22 @@ class Level:
         rows = self.nodes.rows[end - self.nodes.sizes[number] : end]
         return SingleNode(counts, search.table, search.scorer, rows, self.nodes.unused[number])
 
-    def _batches(self, numbers: Indices) -> Iterator[tuple[Batch, Indices]]:
-        rows, sizes, unused, _ = self.nodes
-        if len(numbers) < len(sizes):
-            rows, sizes, unused = rows[self.scored.repeat(sizes)], sizes[numbers], unused[numbers]
-        cells, ends = self.search.cells(sizes).cumsum(), sizes.cumsum()
-        start = 0
-        while start < len(sizes):
-            full = BATCH_CELLS + (cells[start - 1] if start else 0)
-            own = slice(start, stop := min(len(sizes), int(cells.searchsorted(full)) + 1))
-            own_rows = rows[ends[start] - sizes[start] : ends[stop - 1]]
-            yield Batch(self.search.table, own_rows, sizes[own], unused[own]), numbers[own]
-            start = stop
+    def _batches(self, numbers: Indices) -> Iterator[tuple[Nodes, Indices]]:
+        rows, sizes = self.nodes.rows, self.nodes.sizes.take(numbers)
+        if len(numbers) < len(self.ends):
+            rows = rows[self.scored.repeat(self.nodes.sizes)]
+        cells, start = self.search.cells(sizes).cumsum(), 0
+        while start < len(numbers):
+            stop = int(cells.searchsorted(BATCH_CELLS + (cells[start - 1] if start else 0))) + 1
+            own, size = numbers[start:stop], sizes[start:stop].sum()
+            unused, chances = self.nodes.unused.take(own, axis=0), self.nodes.chances.take(own)
+            yield Nodes(rows[:size], sizes[start:stop], unused, chances), own
+            rows, start = rows[size:], stop
 
-    def _best_splits(self, batch: Batch, numbers: Indices) -> Iterator[NodeSplits]:
+    def _best_splits(self, batch: Nodes, numbers: Indices) -> Iterator[NodeSplits]:
         tops, scored = np.full(len(numbers), -np.inf), []
         for group in self.search.groups:
-            candidates = group.kind(group, batch)
+            candidates = group.candidates(batch)
             self.differ[numbers[candidates.differ]] = True
             for attribute, node in candidates.lacking:
                 self.lacking[int(numbers[node])].add(attribute)
