@@ -1,1 +1,1 @@
-"""Whole-process timings, as ratios from one run. `make bench` prints them as Markdown."""
+"""Timings, as ratios from one run. `make bench` prints them as Markdown."""

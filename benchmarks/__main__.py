@@ -8,19 +8,18 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import classroom, commands, counts, original, reading
+from benchmarks import classroom, commands, original, reading, server, trees
 from benchmarks.timing import Unavailable
-from judge.support.cores import core_count
+from judge.support.machine import core_count
 
 TABLES = {
     "original": original.against_the_original,
     "overhead": original.overhead,
-    "confinement": original.confinement,
-    "counts": counts.against_scikit_learn,
-    "phoneme": counts.phoneme,
-    "class": classroom.grading,
+    "trees": trees.against_scikit_learn,
     "commands": commands.scaling,
     "reading": reading.reading,
+    "class": classroom.grading,
+    "server": server.serving,
 }
 
 if unknown := set(sys.argv[1:]) - TABLES.keys():

@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from benchmarks.synthetic import SHAPES, write_dataset
-from benchmarks.timing import JUDGE, SUBMISSIONS, header, once, ratio, row, seconds
+from benchmarks.original import COUNTS, LISTS
+from benchmarks.synthetic import write_dataset
+from benchmarks.timing import JUDGE, SUBMISSIONS, header, once, peak_mib, ratio, row, seconds
 
-LISTS, COUNTS = SUBMISSIONS / "info_gain.py", SUBMISSIONS / "counts/info_gain.py"
 _EVALUATE = (
     "import judge, runpy, sys; "
     "judge.evaluate(runpy.run_path(sys.argv[1])['calc_scores'], sys.argv[2])"
@@ -24,9 +24,9 @@ def scaling(folder: Path) -> None:
         paths = [write_dataset(folder, shape, size) for size in (rows, 10 * rows)]
         measure(name, f"{shape}, {rows:,} rows", [[*command, path] for path in paths])
 
-    for shape in SHAPES:
-        rows = 20 if shape in ("wide", "very deep") else 100
-        on_data("`judge`, lists", shape, rows, JUDGE, LISTS, "--folds", "3", "--dataset")
+    for shape, rows in ("plain", 100), ("wide", 20), ("all discrete", 100):
+        on_data("`judge --folds 3`, lists", shape, rows, JUDGE, LISTS, "--folds", "3", "--dataset")
+    on_data("`judge`, counts", "plain", 20_000, JUDGE, COUNTS, "--dataset")
     on_data("`judge --prune post`", "plain", 2000, JUDGE, COUNTS, "--prune", "post", "--dataset")
     on_data("`judge.evaluate(function)`", "plain", 2000, sys.executable, "-c", _EVALUATE, COUNTS)
     on_data("`datasets`", "plain", 20_000, JUDGE, "datasets")
@@ -58,7 +58,9 @@ def scaling(folder: Path) -> None:
         "",
         "",
     )
-    row("`doctor`", "", seconds(JUDGE, "doctor"), "", "")
+    row("`doctor`", "", once(JUDGE, "doctor"), "", "")
+    peak = peak_mib(JUDGE, COUNTS, "--dataset", write_dataset(folder, "plain", 200_000))
+    print(f"\nAt 200,000 rows, the judge and its workers hold {peak:.0f} MiB at most.")
 
 
 def _table(folder: Path, size: int) -> Path:

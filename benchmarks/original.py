@@ -1,17 +1,14 @@
 """The judge beside the C++ original, and beside the bare cost of a submission's own calls."""
 
 import runpy
-import sys
 import time
 from pathlib import Path
 
 import judge
 from benchmarks.timing import (
     JUDGE,
-    ROOT,
     SHARED,
     SUBMISSIONS,
-    Unavailable,
     header,
     need_the_original,
     peak_mib,
@@ -19,8 +16,8 @@ from benchmarks.timing import (
     row,
     seconds,
 )
-from judge.runner.process import package_folders
 
+LISTS, COUNTS = SUBMISSIONS / "info_gain.py", SUBMISSIONS / "counts/info_gain.py"
 CPP = SHARED / "reference/info_gain.cpp"
 STYLES = [SHARED / f"scorers/{name}.py" for name in ("loop", "indexed", "counter", "with_numpy")]
 
@@ -37,37 +34,25 @@ def against_the_original(folder: Path) -> None:
     seconds(JUDGE, CPP)  # Warms the cache of the precompiled header.
     print(f"The original compiles in {compiling:.2f} s.\n")
     header("Dataset", "Submission", "Judge", "Original's run", "Against compile + run", "Run alone")
-    for name in ("heart", "saheart", "wdbc", "german"):
+    for name in ("heart", "german", "wdbc"):
         dataset = SHARED / f"data/{name}.csv"
         running = seconds(program, stdin=dataset)
-        styles = STYLES if name in ("heart", "wdbc") else []
-        for submission in (SUBMISSIONS / "info_gain.py", CPP, *styles):
+        for submission in (LISTS, CPP, *(STYLES if name == "heart" else [COUNTS])):
             ours = seconds(JUDGE, submission, stdin=dataset)
             ratios = ratio(compiling + running, ours), ratio(running, ours)
-            row(name, f"`{submission.name}`", ours, running, *ratios)
+            shown = "counts/info_gain.py" if submission == COUNTS else submission.name
+            row(name, f"`{shown}`", ours, running, *ratios)
 
 
 def overhead(folder: Path) -> None:
     need_the_original()
     header("Submission, on wdbc", "Its calls alone", "Judge", "Ratio", "Peak memory")
-    for submission in (SUBMISSIONS / "info_gain.py", *STYLES):
+    for submission in (LISTS, *STYLES[:2]):
         command = JUDGE, submission, "--dataset", "wdbc"
         bare, whole = _bare_seconds(submission), seconds(*command)
         row(
             f"`{submission.name}`", bare, whole, ratio(whole, bare), f"{peak_mib(*command):.0f} MiB"
         )
-
-
-def confinement(folder: Path) -> None:
-    """A worker's start, up to where it would load the submission, with the guards and without."""
-    if sys.platform != "linux":
-        raise Unavailable("only Linux confines")
-    job = {"kind": "python", "packages": package_folders(), "hidden": [str(ROOT / "judge")]}
-    start = f"import os, sys; sys.path[0] = {str(ROOT)!r}; import judge.runner.worker.python as w"
-    imports = f"{start}; import judge.runner.confinement.linux; del sys.path[0]"
-    confine = f"{imports}; w.confine_submission({job} | {{'judge_pid': os.getppid()}})"
-    bare, confined = (seconds(sys.executable, "-S", "-c", code) for code in (start, confine))
-    print(f"Confinement adds {1000 * (confined - bare):.0f} ms to a worker's start.")
 
 
 def _bare_seconds(submission: Path) -> float:

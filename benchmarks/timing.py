@@ -36,9 +36,9 @@ def once(*command: object, stdin: Path | None = None) -> float:
 
 
 def seconds(*command: object, stdin: Path | None = None) -> float:
-    """The median wall time of five runs, or of as many as start within five seconds."""
+    """The median wall time of five runs, or of as many as start within three seconds."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 5:
+    while len(times) < 5 and sum(times) < 3:
         times.append(once(*command, stdin=stdin))
     return statistics.median(times)
 
