@@ -9,9 +9,10 @@ import click
 from judge.cli import options
 from judge.cli.output import print_json, progress_bar, say, show
 from judge.cli.standard_input import default_dataset
-from judge.comparison.compare import DEFAULT_REPEATS, run_comparison
+from judge.comparison.compare import DEFAULT_REPEATS, compare
 from judge.comparison.metrics import METRICS
 from judge.evaluation.progress import Listener
+from judge.submission.source import Function
 from judge.support.cores import core_count
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
@@ -67,6 +68,7 @@ def command(
     csv: Path | None,
     plot: Path | None,
     as_json: bool,
+    function: Function,
     **settings: Any,
 ) -> int:
     """Compare submissions, and say which gaps are more than noise.
@@ -81,7 +83,9 @@ def command(
     ]:
         raise InputError(f"--csv would overwrite the dataset {csv}")
     with progress_bar() as bar:
-        comparison = run_comparison(datasets=sources, listener=Listener(bar, say), **settings)
+        comparison = compare(
+            datasets=sources, function=function.name, listener=Listener(bar, say), **settings
+        )
 
     if not as_json:
         show(str(comparison))

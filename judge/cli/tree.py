@@ -8,7 +8,8 @@ import click
 from judge.cli import options
 from judge.cli.output import progress_bar, say, show
 from judge.evaluation.progress import Listener
-from judge.trees.grow import run_tree
+from judge.submission.source import Function
+from judge.trees.grow import grow_tree
 from judge.trees.result import SUFFIXES
 
 
@@ -23,13 +24,13 @@ from judge.trees.result import SUFFIXES
 @options.plan_options
 @options.limit_options
 @options.read_options
-def command(out: Path | None, **settings: Any) -> int:
+def command(out: Path | None, function: Function, **settings: Any) -> int:
     """Show the tree that a submission grows.
 
     It is grown on the whole dataset, unless --fold, --holdout or --test says otherwise.
     """
     with progress_bar() as bar:
-        tree = run_tree(listener=Listener(bar, say), **settings)
+        tree = grow_tree(function=function.name, listener=Listener(bar, say), **settings)
     say(tree.remarks())
     if out and tree.nodes:
         tree.save(out)

@@ -1,4 +1,4 @@
-"""`judge.compare`, and the result that it shares with the command."""
+"""`judge.compare`, and its result. The command calls it too."""
 
 from dataclasses import dataclass
 from numbers import Integral
@@ -11,12 +11,9 @@ from judge.comparison.ranks import Ranks, rank_over_datasets
 from judge.comparison.run import Experiment
 from judge.comparison.standings import Standings
 from judge.data.catalog import DEFAULT_DATASET
-from judge.data.options import ReadOptions
 from judge.diagnosis.result import Result
 from judge.evaluation.api import WARN_OF_LONG_RUNS, seeds_from, sort_options
 from judge.evaluation.progress import Listener
-from judge.harness.plan import Plan
-from judge.runner.limits import Limits
 from judge.submission.source import Function
 from judge.support.errors import InputError
 from judge.support.options import option
@@ -82,6 +79,7 @@ def compare(
     baselines: bool = False,
     jobs: int = 1,
     function: str | None = None,
+    listener: Listener = WARN_OF_LONG_RUNS,
     **options: Any,
 ) -> Comparison:
     """Run submissions on the same folds, and say which gaps are more than noise.
@@ -91,52 +89,21 @@ def compare(
     `accuracy`, `balanced_accuracy`, `macro_f1` or `auc`. Gaps are tested against the best
     submission, or the row that `against` names. `options` are those of `evaluate`.
     """
-    datasets = options.pop("dataset", datasets)
-    return run_comparison(
-        submissions,
-        datasets,
-        *sort_options(options),
-        repeats=repeats,
-        metric=metric,
-        against=against,
-        baselines=baselines,
-        jobs=jobs,
-        function=Function(function),
-        listener=WARN_OF_LONG_RUNS,
-    )
-
-
-def run_comparison(
-    submissions: Any,
-    datasets: Any,
-    plan: Plan,
-    limits: Limits,
-    reading: ReadOptions,
-    *,
-    repeats: int,
-    metric: str,
-    against: str | None,
-    baselines: bool,
-    jobs: int,
-    function: Function,
-    listener: Listener,
-) -> Comparison:
+    datasets = options.pop("dataset", datasets)  # As `evaluate` and the command spell it.
+    plan, limits, reading = sort_options(options)
     for name, count, most in ("repeats", repeats, MAX_REPEATS), ("jobs", jobs, MAX_JOBS):
         if not isinstance(count, Integral) or not 1 <= int(count) <= most:
             raise InputError(f"{option(name)} must be a whole number from 1 to {most}")
     if plan.train_on_all:
         raise InputError(f"{option('train_on_all')} leaves no test rows to compare on")
-    measure, methods = find_metric(metric), read_methods(submissions, function, baselines)
+    scoring, methods = find_metric(metric), read_methods(submissions, Function(function), baselines)
     against = against and find_row(str(against), list(methods))
     loaded, seeds = read_datasets(datasets, reading), seeds_from(plan.seed, repeats)
 
-    rows = Experiment(methods, loaded, plan, seeds, limits, measure).run(jobs, listener)
+    rows = Experiment(methods, loaded, plan, seeds, limits, scoring).run(jobs, listener)
     tables = [
-        Standings(dataset, plan, measure, standings, against)
+        Standings(dataset, plan, scoring, standings, against)
         for dataset, standings in zip(loaded, rows, strict=True)
     ]
     gravest = max((row for each in rows for row in each), key=lambda row: row.verdict.precedence)
     return Comparison(seeds, tables, rank_over_datasets(tables, against), fault=gravest.fault)
-
-
-_seeds = seeds_from

@@ -84,7 +84,8 @@ def _read(source: Any, function: Function) -> Method:
         return source  # type: ignore[no-any-return]
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"a submission is a function, a path or a criterion, not {type(source)}")
-    if _holds_a_table(Path(source)):
+    is_bundled = source in BUNDLED and not os.path.lexists(source)
+    if is_bundled or Path(source).suffix.lower() in _TABLE_SUFFIXES:
         asked = option("dataset", str(source))
         raise InputError(f"{source} is a dataset, not a submission. Give each one as {asked}")
     try:
@@ -93,12 +94,6 @@ def _read(source: Any, function: Function) -> Method:
         if not os.path.lexists(source):
             raise
         return Fault(Verdict.CE, str(error))
-
-
-def _holds_a_table(path: Path) -> bool:
-    if not os.path.isfile(path):  # noqa: PTH113 (`Path` raises for a name that is too long)
-        return str(path) in BUNDLED
-    return path.suffix.lower() in _TABLE_SUFFIXES
 
 
 def _load_baselines() -> dict[str, Baseline]:

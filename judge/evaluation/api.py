@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import fields
+from collections.abc import Iterable
+from dataclasses import fields, replace
 from typing import Any
 
 from judge.data.catalog import DEFAULT_DATASET
@@ -67,15 +68,19 @@ def run_evaluation(
 
 
 def sort_options(options: dict[str, Any]) -> tuple[Plan, Limits, ReadOptions]:
-    """Sort a Python caller's keywords into the records that a command's options make."""
+    """Sort keywords into their records. A command gives those whole, as `plan` and so on."""
     plan, reading = ([field.name for field in fields(record)] for record in (Plan, ReadOptions))
     known = [*plan, *reading, *_LIMITS]
-    if unknown := options.keys() - known:
+    if unknown := options.keys() - {*known, "plan", "limits", "reading"}:
         raise TypeError(no_such("option", min(unknown), known))
+
+    def given(names: Iterable[str]) -> dict[str, Any]:
+        return {_LIMITS.get(name, name): options[name] for name in names if name in options}
+
     return (
-        Plan(**{name: options[name] for name in plan if name in options}),
-        Limits(**{field: options[name] for name, field in _LIMITS.items() if name in options}),
-        ReadOptions(**{name: options[name] for name in reading if name in options}),
+        replace(options.get("plan", Plan()), **given(plan)),
+        replace(options.get("limits", Limits()), **given(_LIMITS)),
+        replace(options.get("reading", ReadOptions()), **given(reading)),
     )
 
 

@@ -7,12 +7,10 @@ from typing import Any
 from judge.data.catalog import DEFAULT_DATASET
 from judge.data.dataset import Dataset
 from judge.data.load import load_dataset
-from judge.data.options import ReadOptions
 from judge.evaluation.api import WARN_OF_LONG_RUNS, run_evaluation, sort_options
 from judge.evaluation.progress import Listener
 from judge.harness.folds import held_out, settled
 from judge.harness.plan import Plan
-from judge.runner.limits import Limits
 from judge.runner.runners import Runnable, open_runner
 from judge.submission.source import Function
 from judge.support.errors import InputError
@@ -30,6 +28,7 @@ def grow_tree(
     explain: bool = False,
     levels: int | None = None,
     function: str | None = None,
+    listener: Listener = WARN_OF_LONG_RUNS,
     **options: Any,
 ) -> GrownTree:
     """Grow one tree on the whole dataset, or take cross-validation's tree for a `fold`, from 1.
@@ -37,34 +36,10 @@ def grow_tree(
     `explain` adds each attribute's best split of the root, and `levels` shows only the top of the
     tree. The other arguments are those of `evaluate`.
     """
-    return run_tree(
-        submission,
-        dataset,
-        *sort_options(options),
-        fold=fold,
-        explain=explain,
-        levels=levels,
-        function=Function(function),
-        listener=WARN_OF_LONG_RUNS,
-    )
-
-
-def run_tree(
-    submission: Runnable,
-    dataset: Any,
-    plan: Plan,
-    limits: Limits,
-    reading: ReadOptions,
-    *,
-    fold: int | None,
-    explain: bool,
-    levels: int | None,
-    function: Function,
-    listener: Listener,
-) -> GrownTree:
+    plan, limits, reading = sort_options(options)
     if levels is not None and not (isinstance(levels, Integral) and levels >= 0):
         raise InputError(f"{option('levels')} must be a whole number, 0 or more")
-    with open_runner(submission, limits, function) as runner:
+    with open_runner(submission, limits, Function(function)) as runner:
         runner.warm_up()
         data = load_dataset(dataset, reading)
         plan, place = _plan_for(fold, plan, data), (fold or 1) - 1

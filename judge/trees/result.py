@@ -45,8 +45,10 @@ class GrownTree(Result):
 
     def text(self) -> str:
         """What the command prints on standard output."""
-        parts = [self._outline(), self._facts()] if self.nodes else []
-        return "\n\n".join(filter(None, [*parts, self._explanation()]))
+        if not self.nodes:
+            return self._explanation()
+        parts = tree_text(self.nodes, self.dataset, self.levels), self._facts(), self._explanation()
+        return "\n\n".join(filter(None, parts))
 
     def __str__(self) -> str:
         return plain("\n".join(filter(None, [self.remarks(), self.text()])))
@@ -97,9 +99,6 @@ class GrownTree(Result):
         if not self.nodes:
             raise InputError(f"there is no tree, since the submission got {self.verdict}")
         return self.nodes
-
-    def _outline(self) -> str:
-        return tree_text(self.nodes, self.dataset, self.levels)
 
     def _explanation(self) -> str:
         return "" if self.root_splits is None else explanation_text(self.root_splits, self.dataset)

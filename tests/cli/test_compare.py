@@ -162,7 +162,7 @@ def report(tmp_path_factory):
     rows = "".join(f"{n},{name if n % 5 else 'other'}\n" for n in range(20))
     (folder / "marked.csv").write_text(f"{name},class\n{rows}")
     hostile = folder / f"{name}{'x' * 150}.py"
-    hostile.write_text(f"raise ValueError({browser.INJECTION!r})")
+    hostile.write_text(f"def calc_score(groups):\n    raise ValueError({browser.INJECTION!r})")
     (folder / f"{name}.py").write_bytes((SUBMISSIONS / "gini.py").read_bytes())
     datasets = "--dataset", "car", "--dataset", folder / "marked.csv"
     page = folder / "report.html"
