@@ -131,7 +131,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
         plan = Plan(
-            seed,
+            int(seed),
             train_on_all=True,
             max_depth=self.max_depth,
             min_samples_split=self.min_samples_split,

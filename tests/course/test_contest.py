@@ -103,13 +103,23 @@ def test_ties_share_a_rank_and_an_unscored_entry_has_none(assignment):
         "absent": {},
         "stale": {"Heart": scored(99, 99)},
         **{key: {"Heart": good} for key in ("ada", "bo")},
-        "cy": {"Heart": poor},
+        "cy": {"Heart": replace(poor, verdict=Verdict.WA)},  # Below its min_precision.
     }
     table = contest.standings(assignment, entries, False, {"x": {"Heart": scored(*[90] * 8)}}, "s")
     assert [(row.rank, row.standing) for row in table.rows] == [
         *((None, "ahead"), (1, "leader"), (1, "leader"), (3, "behind"))
     ]
     assert table.unscored == ["crashed", "absent", "stale"]
+
+
+def test_copies_of_one_entry_do_not_blunt_the_test(assignment):
+    entries = {"ada": {"Heart": scored(*[80, 71] * 4)}, "bo": {"Heart": scored(*[70, 69] * 4)}}
+    crowd = entries | {f"copy {n}": entries["bo"] for n in range(100)}
+    alone, few, many = (
+        contest.standings(assignment, each, False, {}, "s").rows[-1]
+        for each in ({"ada": entries["ada"]}, entries, crowd)
+    )
+    assert (alone.standing, many.p_value) == ("leader", few.p_value)
 
 
 def test_hidden_runs_make_the_final_standings_and_never_the_public_ones(assignment):

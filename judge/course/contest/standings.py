@@ -126,7 +126,8 @@ def _folds(spec: RunSpec) -> int:
 
 
 def _is_scored(outcome: Outcome | None, fold_count: int) -> bool:
-    return bool(outcome and outcome.verdict == Verdict.OK and len(outcome.folds) == fold_count)
+    """A run that fell short of its `min_precision` still has its score."""
+    return bool(outcome and outcome.precision is not None and len(outcome.folds) == fold_count)
 
 
 def _test_gaps(
@@ -137,8 +138,12 @@ def _test_gaps(
     gaps = [_gaps(spec, scores[leader], scores) for spec, scores in zip(specs, folds, strict=True)]
     p_values = significance.over_runs(gaps, [spec.dataset.name for spec in specs]).p_value
     others = [*rows[:leader], *rows[leader + 1 :]]
-    for row, p in zip(others, significance.holm(np.delete(p_values, leader).tolist()), strict=True):
-        row.gap, row.p_value = round(rows[leader].mean - row.mean, 2), p
+    # A hundred entries with the same folds' scores are one test, not a hundred.
+    same = np.delete(np.hstack(folds), leader, axis=0)
+    _, firsts, kinds = np.unique(same, axis=0, return_index=True, return_inverse=True)
+    adjusted = significance.holm(np.delete(p_values, leader)[firsts].tolist())
+    for row, kind in zip(others, kinds.ravel(), strict=True):
+        row.gap, row.p_value = round(rows[leader].mean - row.mean, 2), adjusted[kind]
 
 
 def _gaps(spec: RunSpec, leader: significance.Numbers, scores: significance.Numbers) -> Estimate:
