@@ -13,9 +13,9 @@ from judge.comparison.compare import DEFAULT_REPEATS, compare
 from judge.comparison.metrics import METRICS
 from judge.evaluation.progress import Listener
 from judge.submission.source import Function
-from judge.support.cores import core_count
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
+from judge.support.machine import core_count
 
 
 @click.command("compare")

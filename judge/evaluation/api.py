@@ -15,7 +15,7 @@ from judge.harness.plan import DEFAULT_SEED, Plan
 from judge.runner.limits import Limits
 from judge.runner.runners import Runnable, open_runner
 from judge.submission.source import CALC_SCORE, Function
-from judge.support.cores import core_count
+from judge.support.machine import core_count
 from judge.support.text import no_such
 
 _LIMITS = {"time_limit": "cpu_seconds", "memory_limit": "memory_mib"}
