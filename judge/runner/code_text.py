@@ -65,7 +65,13 @@ def _batches(submissions: Sequence[Submission]) -> Iterator[list[Submission]]:
 
 def _keys_of(batch: Sequence[Submission]) -> list[str | None]:
     tasks = [
-        (texts_of(each), each.entry, each.function.names(each.is_cpp), each.is_cpp)
+        (
+            texts_of(each),
+            each.entry,
+            each.function.names(each.is_cpp),
+            each.is_cpp,
+            each.in_run_order,
+        )
         for each in batch
     ]
     try:

@@ -22,7 +22,9 @@ class CutVersion(NamedTuple):
 def cut_versions(submission: Submission) -> list[CutVersion]:
     """Give what the function may need and then, if that is less, what it surely needs."""
     names = submission.function.names()
-    versions = ask_parser("cutting.cut", texts_of(submission), submission.entry, names)
+    versions = ask_parser(
+        "cutting.cut", texts_of(submission), submission.entry, names, submission.in_run_order
+    )
     return [_version(files) for files in versions]
 
 

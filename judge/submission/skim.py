@@ -16,6 +16,7 @@ _MAX_CELLS = 5000
 _MAX_DEFINITIONS = 50
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
 _CELL_SOURCE = re.compile(rb'"source":[\s\[]*"?(.*?)(?:"\w{1,30}":|\Z)', re.DOTALL)
+_RUN_NUMBER = re.compile(rb'"execution_count": ?(\d{1,9})')
 _CELL_LINE_END = re.compile(rb'\\n(?:",\s*")?')
 _REMARK = re.compile(rb'''""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|#[^\n]*''', re.DOTALL)
 _CPP_REMARK = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
@@ -57,6 +58,14 @@ def is_written(text: bytes, names: Sequence[str], is_cpp: bool) -> bool:
     code = without_remarks(text, is_cpp)
     found = islice(_definition(names, is_cpp).finditer(code), _MAX_DEFINITIONS)
     return any(not _UNWRITTEN.match(code, each.end()) for each in found)
+
+
+def is_redefined_out_of_order(data: bytes, text: bytes, names: Sequence[str]) -> bool:
+    """Whether a notebook defines the function twice, and was not run from the top down."""
+    if not is_notebook(data) or len(_definition(names, is_cpp=False).findall(text)) < 2:
+        return False
+    runs = [int(found[1]) for found in islice(_RUN_NUMBER.finditer(data), _MAX_CELLS)]
+    return runs != sorted(runs)
 
 
 def function_names(text: bytes, is_cpp: bool) -> list[str]:

@@ -48,6 +48,8 @@ class Submission:
     function: Function = CALC_SCORE
     notes: tuple[str, ...] = ()
     """What was passed over in reading it."""
+    in_run_order: bool = False
+    """A notebook's cells are taken in the order in which they were last run, not from the top."""
 
     @property
     def is_cpp(self) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -56,7 +56,13 @@ class Work:
             with_code = [file for file in own if b"return" in file.text]
             answers = (near or with_code or ([] if defining else own or programs))[:1]
         ordered = answers + [file for file in defining if file not in answers]
-        return [self._submission(file, function) for file in ordered[:MAX_CANDIDATES]]
+        found = []
+        for file in ordered[:MAX_CANDIDATES]:
+            found.append(submission := self._submission(file, function))
+            if skim.is_redefined_out_of_order(file.data, file.text, function.names()):
+                name = f"{submission.name} (in the order that its cells were run)"
+                found.append(replace(submission, name=name, in_run_order=True))
+        return found[:MAX_CANDIDATES]
 
     def has_answer(self, function: Function = CALC_SCORE) -> bool:
         """Whether some file appears to define the function, and is more than a starter."""

@@ -1,5 +1,6 @@
 """What a function needs is kept, and nothing around it costs anything."""
 
+import json
 import random
 
 import pytest
@@ -10,6 +11,7 @@ from judge.runner.worker.parsing.cpp import cut_cpp
 from judge.runner.worker.parsing.cutting import cut
 from judge.runner.worker.statement_runner import StatementRunner
 from judge.submission.source import Function
+from judge.submission.work import work_of_files
 from judge.verdicts import Verdict
 from tests.submission.homework import notebook, returning, run, script, submission
 from tests.support import SHARED, judge_json, needs_shared
@@ -323,3 +325,18 @@ def test_an_encoded_script_is_cut_and_an_encoded_helper_imported():
 def test_right_answers_in_clutter_rank_splits_as_information_gain(name):
     (path,) = (SHARED / "cases" / "answers").glob(f"{name}.*")
     assert judge_json("check", path, "--as", "info_gain")["verdict"] == "OK"
+
+
+@pytest.mark.parametrize("make", [notebook, script])
+def test_an_import_after_a_failing_one_in_a_try_block_is_kept(make):
+    imports = "try:\n    import absent\n    from math import sqrt\nexcept KeyError:\n    pass"
+    assert run(submission(make(imports, returning("sqrt(49)"))))[0] == 7
+
+
+@pytest.mark.parametrize(("runs", "scores"), [((9, 2), [1, 7]), ((2, 9), [1])])
+def test_a_notebook_that_was_run_out_of_order_is_tried_in_that_order_too(runs, scores):
+    document = json.loads(notebook(SEVEN, returning("1")))
+    for cell, number in zip(document["cells"][1:], runs, strict=True):
+        cell["execution_count"] = number
+    work = work_of_files({"a.ipynb": json.dumps(document).encode()})
+    assert [run(each)[0] for each in work.candidates()] == scores

@@ -16,9 +16,12 @@ from judge.runner.worker.parsing.statements import statements_of
 class Module:
     """One file, and the places of those of its statements that are kept."""
 
-    def __init__(self, file: str, text: str, wanted: Sequence[str], helpers: set[str]) -> None:
+    def __init__(
+        self, file: str, text: str, wanted: Sequence[str], helpers: set[str], in_run_order: bool
+    ) -> None:
         self.cells = cells_of(text)
-        self.statements = statements_of(self.cells, file)
+        cells = sorted(self.cells, key=lambda cell: cell.run) if in_run_order else self.cells
+        self.statements = statements_of(cells, file)
         self.effects = effects_of(self.statements, wanted, helpers)
         self.kept: set[int] = set()
 
@@ -51,9 +54,11 @@ class Module:
                 self.effects[place].sets = {wanted[0]}
 
 
-def read_modules(texts: Mapping[str, str], wanted: Sequence[str]) -> dict[str, Module]:
+def read_modules(
+    texts: Mapping[str, str], wanted: Sequence[str], in_run_order: bool
+) -> dict[str, Module]:
     helpers = {part for file in texts for part in file.removesuffix(".py").split("/")}
-    return {file: Module(file, text, wanted, helpers) for file, text in texts.items()}
+    return {file: Module(file, text, wanted, helpers, in_run_order) for file, text in texts.items()}
 
 
 def keep_needed(
@@ -73,13 +78,15 @@ def keep_needed(
         modules[entry].keep_lookalikes(wanted)
 
 
-def cut(texts: Mapping[str, str], entry: str, wanted: Sequence[str]) -> list[dict[str, Any]]:
+def cut(
+    texts: Mapping[str, str], entry: str, wanted: Sequence[str], in_run_order: bool = False
+) -> list[dict[str, Any]]:
     """Give versions to try. Each says of each file what to run, show and leave out.
 
     The second leaves out the calls that may change what the function reads: a long training loop
     cannot be skipped once it has started.
     """
-    modules, versions = read_modules(texts, wanted), []
+    modules, versions = read_modules(texts, wanted, in_run_order), []
     for with_calls in (True, False):
         keep_needed(modules, entry, wanted, with_calls)
         version = {

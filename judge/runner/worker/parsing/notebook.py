@@ -16,6 +16,8 @@ class Cell(NamedTuple):
     lines: list[str]
     lines_before: int = 0
     """In the text that `readable` gives, which is what line numbers count in."""
+    run: int = 0
+    """When it was last run, as in `In [7]`. 0 if it never was."""
 
 
 def cells_of(text: str) -> list[Cell]:
@@ -57,9 +59,9 @@ def _code_cells(text: str) -> Iterator[Cell]:
         for number, cell in enumerate(notebook["cells"], 1):
             if cell["cell_type"] == "code":
                 lines = _lines("".join(cell["source"]))
-                yield Cell(number, lines, lines_before)
+                yield Cell(number, lines, lines_before, int(cell.get("execution_count") or 0))
                 lines_before += len(lines) + 2  # A blank line, and the next heading.
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
         message = "the notebook is damaged, or was not saved by Jupyter as .ipynb"
         raise Failure(Verdict.CE, message) from None
 

@@ -19,22 +19,28 @@ _CPP_TYPES = frozenset({"auto", "bool", "char", "const", "double", "float", "int
 
 
 def code_keys(
-    submissions: Sequence[tuple[Mapping[str, str], str, Sequence[str], bool]],
+    submissions: Sequence[tuple[Mapping[str, str], str, Sequence[str], bool, bool]],
 ) -> list[str | None]:
-    """Each submission is its texts, its entry, its function's names and whether it is C++."""
+    """Each submission is its texts, its entry, its function's names, and two of its flags."""
     keys: list[str | None] = []
-    for texts, entry, wanted, is_cpp in submissions:
+    for texts, entry, wanted, is_cpp, in_run_order in submissions:
         try:
-            form = _cpp_form(texts, entry) if is_cpp else _python_form(texts, entry, wanted)
+            form = (
+                _cpp_form(texts, entry)
+                if is_cpp
+                else _python_form(texts, entry, wanted, in_run_order)
+            )
         except (Failure, RecursionError):
             form = None
         keys.append(hashlib.sha256(ascii(form).encode()).hexdigest() if form else None)
     return keys
 
 
-def _python_form(texts: Mapping[str, str], entry: str, wanted: Sequence[str]) -> list[object]:
+def _python_form(
+    texts: Mapping[str, str], entry: str, wanted: Sequence[str], in_run_order: bool
+) -> list[object]:
     """Give what the function needs, in the order in which it is first used."""
-    modules, definitions = read_modules(texts, wanted), defaultdict(list)
+    modules, definitions = read_modules(texts, wanted, in_run_order), defaultdict(list)
     keep_needed(modules, entry, wanted)
     for _, module in sorted(modules.items()):
         for place in sorted(module.kept):

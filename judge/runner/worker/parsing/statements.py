@@ -106,8 +106,11 @@ def _repaired(lines: list[str]) -> list[str]:
 
 
 def _one_by_one(node: ast.stmt) -> list[ast.stmt]:
-    """`import math, seaborn` may be half needed."""
+    """`import math, seaborn` may be half needed, and so may the imports in a `try` block."""
     match node:
+        case ast.Try(body):
+            imports = [each for each in body if isinstance(each, ast.Import | ast.ImportFrom)]
+            return [*(single for each in imports for single in _one_by_one(each)), node]
         case ast.Import(names):
             return [ast.copy_location(ast.Import([name]), node) for name in names]
         case ast.ImportFrom(module, names, level):
