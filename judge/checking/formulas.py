@@ -39,6 +39,14 @@ _IMPURITY_OF = {
     "gini_impurity": gini,
 }
 
+_WAYS_TO_TAKE_ONE_SHARE: list[Impurity] = [
+    lambda shares: shares[..., :1],
+    lambda shares: shares[..., -1:],
+    lambda shares: shares.max(axis=-1, keepdims=True),
+    lambda shares: _first_present(shares),
+    lambda shares: _first_present(shares[..., ::-1]),
+]
+
 
 class Formula:
     """A criterion on the probes, part by part, so that any one part can be replaced."""
@@ -83,9 +91,10 @@ class Formula:
 
     def _wrong_impurities(self) -> Iterator[tuple[str, Impurity]]:
         right = self._impurity
-        yield "integer_division", lambda shares: right(np.floor(shares))
-        for label in (0, -1):
-            yield "one_class", lambda shares, label=label: right(shares[..., [label]])  # type: ignore[misc]
+        yield "integer_division", _composed(right, np.floor)
+        yield "integer_division", _composed(np.floor, right)
+        for one_share in _WAYS_TO_TAKE_ONE_SHARE:
+            yield "one_class", _composed(right, one_share)
         for places in (1, 2, 3):
             rounded = partial(_rounded, places=places)
             yield "coarse_scores", _composed(rounded, right)
@@ -137,6 +146,10 @@ def wrong_formulas_of(name: str, probes: Probes) -> list[WrongFormula]:
 
 def _over(numerator: Array, denominator: Array) -> Scores:
     return numerator / np.where(denominator > 1e-9, denominator, np.nan)
+
+
+def _first_present(shares: Array) -> Array:
+    return np.take_along_axis(shares, (shares > 0).argmax(axis=-1, keepdims=True), axis=-1)
 
 
 def _composed(outer: Impurity, inner: Impurity) -> Impurity:

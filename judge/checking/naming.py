@@ -21,6 +21,7 @@ from judge.support.errors import InputError
 from judge.verdicts import Verdict
 
 _MOST_MISTAKES = 3
+"""With more, nonsense too could be explained."""
 _SAMPLE = 40
 _LOG_ERRORS = ("math domain", "positive input", "is NaN")
 
@@ -32,6 +33,8 @@ def diagnose(answer: Answer, most: int = _MOST_MISTAKES) -> Repair:
     found = []
     for find in _finders(answer):
         for mistakes, repaired in find(answer):
+            if len(mistakes) > most:
+                continue
             others, repaired = diagnose(repaired, most - len(mistakes))
             if repaired.fault:
                 continue  # The cause of a failure is verified only once the answer gives scores.
@@ -91,17 +94,23 @@ def _ways_round_a_failure(answer: Answer) -> Repairs:
         before = answer.calls.set_aside
         return bool((kind if before is None else kind & ~before).any())
 
+    def still_fails(other: Answer) -> bool:
+        return other.fault is not None and same_failure(other.fault, fault)
+
     def without(kind: Mask) -> Answer:
         repaired = answer.without(kind)
-        if kind is probes.lacks_a_class and repaired.fault and same_failure(repaired.fault, fault):
-            return repaired.without(probes.has_empty_group)  # It lacks every class.
+        if kind is probes.lacks_a_class and still_fails(repaired) and still_fails(none_empty):
+            return repaired.without(probes.has_empty_group)  # An empty group lacks every class.
         return repaired
 
+    none_empty = answer
     if is_new(probes.has_empty_group):
-        yield Repair(("empty_group_error",), answer.without(probes.has_empty_group))
+        none_empty = answer.without(probes.has_empty_group)
+        yield Repair(("empty_group_error",), none_empty)
     if fault.verdict in (Verdict.TLE, Verdict.MLE):
         return  # Each further try could take seconds.
-    if any(words in fault.message for words in _LOG_ERRORS) and is_new(probes.lacks_a_class):
+    about_a_log = any(words in fault.message for words in _LOG_ERRORS) and answer.mentions(b"log")
+    if about_a_log and is_new(probes.lacks_a_class):
         yield Repair(("log_of_zero",), without(probes.lacks_a_class))
     yield from _other_inputs(answer)
     for mistake, kind in kinds_of_probe(probes):
@@ -149,8 +158,7 @@ def _false_assumptions(answer: Answer) -> Repairs:
 def _other_inputs(answer: Answer) -> Repairs:
     """It may have been written for other labels, fewer classes, or arrays."""
     probes, calls = answer.probes, answer.calls
-    is_python_lists = not answer.signature.is_cpp and answer.signature.form != protocol.COUNTS
-    if is_python_lists and not calls.as_arrays and _may_expect_arrays(answer):
+    if _expects_arrays(answer):
         yield Repair(("expects_arrays",), answer.rerun(as_arrays=True))
     if probes.class_count > 2:
         two = probes_for(2, probes.group_count)
@@ -164,10 +172,17 @@ def _other_inputs(answer: Answer) -> Repairs:
             yield Repair(("zero_one_labels",), repaired)
 
 
-def _may_expect_arrays(answer: Answer) -> bool:
-    """Trying costs an import of numpy."""
-    message = answer.fault.message if answer.fault else ""
-    return "'list'" in message or "'bool'" in message or answer.mentions(b"numpy")
+def _expects_arrays(answer: Answer) -> bool:
+    signature, message = answer.signature, answer.fault.message if answer.fault else ""
+    if signature.is_cpp or signature.form == protocol.COUNTS or answer.calls.as_arrays:
+        return False
+    if message.startswith("ZeroDivisionError"):  # numpy would only turn it into an infinity.
+        return False
+    # Trying costs an import of numpy.
+    worth_trying = "'list'" in message or "'bool'" in message or answer.mentions(b"numpy")
+    return worth_trying and not _behave_alike(
+        _on_a_sample(answer), _on_a_sample(answer, as_arrays=True)
+    )
 
 
 def _has_requirement(answer: Answer) -> bool:

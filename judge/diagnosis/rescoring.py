@@ -46,7 +46,7 @@ class Rescoring:
         picks = order[[0, len(order) // 2, -1]]  # The worst, a middling one and the best.
         sample: list[Table] = counts[picks].tolist()
         stranger = [[1 + group] * splits.class_count for group in range(counts.shape[1])]
-        noise = _ROUNDING * np.abs(scores).max(where=np.isfinite(scores), initial=0.01)
+        noise = _ROUNDING * float(np.abs(scores).max(where=np.isfinite(scores), initial=0.01))
 
         def differ(one: float, other: float) -> bool:
             return abs(one - other) > noise  # Never for NaN, or for infinities of one sign.

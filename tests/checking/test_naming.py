@@ -66,6 +66,8 @@ def test_two_mistakes_earn_nothing_and_no_third_is_named(criterion, mistakes):
         {"log_of_zero", "empty_group_error", "unweighted"},
         {"zero_one_labels", "reversed_sign"},
         {"expects_arrays", "log_of_zero"},
+        {"empty_group_error", "pure_groups"},
+        {"empty_group_error", "tiny_groups"},
     ],
     ids=str,
 )
@@ -82,6 +84,7 @@ def test_each_of_several_mistakes_has_its_hint(mistakes):
         (lambda g: g[0][0], {"empty_group_error", "label_order"}),
         (lambda g: log2(g[0].count(1)), {"log_of_zero"}),
         (lambda g: 1 / len(g[1]), {"empty_group_error"}),
+        (lambda g: len(g[0]) / sum(g[1]), set()),
         (lambda g: random.random(), {"earlier_calls"}),
         (lambda g: min(map(len, g)), set()),
         (lambda g: sum(g[0]), set()),
