@@ -113,6 +113,19 @@ def test_more_calls_buy_no_more_time(monkeypatch):
         assert not raised.value.by_one_call
 
 
+def test_empty_frames_do_not_keep_a_call_alive(monkeypatch):
+    monkeypatch.setattr(limits, "CALL_CPU_SECONDS", 0.3)
+    source = f"""{BUSY}
+import os
+def calc_score(groups):
+    for _ in range(200):
+        busy(0.01)
+        os.write(4, b"sj:S" + bytes(4))
+    return 0"""
+    with session_of(source) as session, pytest.raises(Failure, match="gave no answer"):
+        session.score_groups([SPLIT])
+
+
 def test_a_run_is_given_the_budget_of_its_dataset(monkeypatch):
     asked = []
     monkeypatch.setattr(limits.Limits, "run_seconds", lambda _, **size: asked.append(size) or 0.2)
