@@ -73,7 +73,7 @@ class Work:
         return file.name not in self.untouched and skim.is_written(file.text, names, file.is_cpp)
 
     def _submission(self, entry: CodeFile, function: Function) -> Submission:
-        files = {entry.path: entry, **_helpers(entry, self.files)}
+        files = {entry.path: entry, **_helpers(entry, self.files, function)}
         levels = zip(*(path[:-1] for path in files), strict=False)
         shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
         by_name = {"/".join(path[shared:]): file.data for path, file in files.items()}
@@ -144,8 +144,10 @@ def _newest_first(files: Sequence[CodeFile]) -> tuple[CodeFile, ...]:
     return tuple(sorted(files, key=age))
 
 
-def _helpers(entry: CodeFile, files: Sequence[CodeFile]) -> dict[tuple[str, ...], CodeFile]:
-    """Give the modules or headers that the entry may import, directly or not."""
+def _helpers(
+    entry: CodeFile, files: Sequence[CodeFile], function: Function
+) -> dict[tuple[str, ...], CodeFile]:
+    """Give the modules or headers that the entry may import, and the C++ files it may link to."""
     suffixes = CPP_SUFFIXES | HEADER_SUFFIXES if entry.is_cpp else {".py"}
     unused: dict[tuple[str, ...], CodeFile] = {}
     for file in files:
@@ -156,6 +158,9 @@ def _helpers(entry: CodeFile, files: Sequence[CodeFile]) -> dict[tuple[str, ...]
     unused.pop(entry.path, None)
 
     needed_words = {path: _words_of_import(path) for path in unused}
+    for path, file in unused.items():
+        if file.suffix in CPP_SUFFIXES and not _defines(file, function):
+            needed_words[path] = set()  # Linking names no file.
     helpers, importers, room = {}, [entry], MAX_SOURCE_BYTES
     while importers:
         imported = importers.pop().imported_words

@@ -72,6 +72,19 @@ def test_a_folder_may_hold_headers(tmp_path):
     assert judge.evaluate(tmp_path).precision == 66.70
 
 
+def test_other_files_are_linked_where_they_are_needed(tmp_path):
+    files = {
+        "answer.cpp": "double half();\ndouble calcScore(vector<vector<int>>) { return half(); }",
+        "maths.cpp": '#include "one.h"\ndouble half() { return one() / 2; }\nint main() {}',
+        "one.h": "double one();",
+        "numbers.cpp": "double one() { return 1; }\nint main() {}",
+        "draft.cpp": "This is not C++.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert score_of(tmp_path, [[1], [-1]]) == 0.5
+
+
 def cpp(source, function=CALC_SCORE):
     return Submission("answer", "answer.cpp", {"answer.cpp": source}, function)
 

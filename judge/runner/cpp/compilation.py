@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -39,21 +39,26 @@ class Compilation:
         toolchain: Toolchain,
         parent: Path,
         source: bytes,
-        headers: Mapping[str, bytes],
+        helpers: Mapping[str, bytes],
         home: str = "",
+        linked: Sequence[str] = (),
         later_standard: bool = False,
     ) -> None:
-        """`home` is the source's folder among the headers. A later standard is only tried."""
+        """`home` is the source's folder among the helpers, and `linked` are those to compile too.
+
+        With `later_standard`, the source is only checked, and there is no library.
+        """
+        self._wall_seconds = WALL_SECONDS * (1 + len(linked))
         self._scratch = scratch = Path(tempfile.mkdtemp(dir=parent))
         self.library = scratch / "submission.so"
         # The source gets a name of ours, so that its own can never be read as an option.
         files = {"main.cpp": source, "driver.o": (toolchain.cache / "driver.o").read_bytes()}
-        write_files(scratch, files | {f"source/{name}": text for name, text in headers.items()})
+        write_files(scratch, files | {f"source/{name}": text for name, text in helpers.items()})
         for path in (scratch, *scratch.rglob("*")):
             path.chmod(0o755)  # The compiler may run as another user, whatever the umask.
 
         command = [*toolchain.command, "-fmax-errors=5", "-include", "prelude.h"]
-        command += ["-iquote", f"source/{home}", "main.cpp"]
+        command += ["-iquote", f"source/{home}", "main.cpp", *(f"source/{name}" for name in linked)]
         prefix = prefix_of(toolchain.compiler)
         if later_standard:
             command += [_LATER_STANDARD, "-fsyntax-only"]
@@ -90,13 +95,13 @@ class Compilation:
 
     def _wait(self) -> int:
         idle = 0.0
-        for _ in range(round(WALL_SECONDS / _TICK_SECONDS)):
+        for _ in range(round(self._wall_seconds / _TICK_SECONDS)):
             if (status := self._process.wait(_TICK_SECONDS)) is not None:
                 return status
             idle = idle + _TICK_SECONDS if usage.group_is_asleep(self._process.pid or 0) else 0
             if idle >= IDLE_SECONDS:
                 raise Failure(Verdict.CE, "it makes the compiler wait for input that never comes")
-        raise JudgeError(f"this machine was too busy to compile in {WALL_SECONDS} s")
+        raise JudgeError(f"this machine was too busy to compile in {self._wall_seconds} s")
 
 
 def _link_flags(prefix: str) -> list[str]:
@@ -105,4 +110,5 @@ def _link_flags(prefix: str) -> list[str]:
         return ["-Wl,-dead_strip"]
     # The path keeps an older libstdc++ that came with Python from being loaded instead.
     linker = f"-Wl,-z,defs,--gc-sections,--enable-new-dtags,-rpath,{prefix}/lib"
-    return ["-ffunction-sections", "-s", linker]
+    two_mains = "-Wl,--allow-multiple-definition"  # The first file's definition counts.
+    return ["-ffunction-sections", "-s", linker, two_mains]

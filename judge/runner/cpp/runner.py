@@ -16,12 +16,15 @@ from judge.runner.cpp.toolchain import Toolchain, find_toolchain, prefix_of
 from judge.runner.cutting import cut_cpp
 from judge.runner.limits import Limits
 from judge.runner.runners import ProcessRunner
-from judge.submission.source import Function, Submission
+from judge.submission.source import CPP_SUFFIXES, Function, Submission
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict
 
 _EPILOGUE_FILE = "(end of file)"
 _ERROR_IN_A_LINE = re.compile(r"^.+:\d+:\d+: error: ", re.MULTILINE)
+# As GNU's linker words it, and as Apple's does.
+_UNDEFINED = re.compile(r"""(?:undefined reference to `|^ +")(?:\w+::)*(\w+)""", re.MULTILINE)
+_MAX_LINKED = 4
 _CONTROL = b"""
 char padding[4 << 20] = {1};  // So that it needs more room on disk than any real answer.
 double split_judge_call(split_judge::Groups& groups) { return padding[groups.size()]; }
@@ -43,6 +46,7 @@ class CppRunner(ProcessRunner):
     def __init__(self, submission: Submission, limits: Limits) -> None:
         super().__init__(submission, limits)
         self._code = submission  # Or, if that does not compile, only what the function needs.
+        self._linked: list[str] = []
         self._cleanup = ExitStack()
         self._under_way: Compilation | None = None
         self._outcome: dict[str, Any] | Failure | None = None
@@ -86,8 +90,9 @@ class CppRunner(ProcessRunner):
             self._toolchain,
             self._folder,
             _translation_unit(self._code),
-            headers={name: text for name, text in files.items() if name != entry},
+            helpers={name: text for name, text in files.items() if name != entry},
             home=posixpath.dirname(entry),
+            linked=self._linked,
             later_standard=later_standard,
         )
         return self._cleanup.enter_context(closing(compilation))
@@ -111,6 +116,10 @@ class CppRunner(ProcessRunner):
     def _library_or_error(self) -> Path | Failure:
         compilation, self._under_way = self._under_way or self._compile(), None
         status, output = compilation.finish()
+        while status and (helpers := self._helpers_to_link(output)):
+            self._linked += helpers
+            compilation = self._compile()
+            status, output = compilation.finish()
         if status and not _ERROR_IN_A_LINE.search(output):
             # A full disk or a killed compiler looks like this, and a source can print the same
             # words. So it is the source's fault only if another compiles, and it fails again.
@@ -120,6 +129,18 @@ class CppRunner(ProcessRunner):
         if status < 0:
             raise JudgeError(f"something on this machine ended the compiler (signal {-status})")
         return _compile_error(output, self.function) if status else compilation.library
+
+    def _helpers_to_link(self, output: str) -> list[str]:
+        """The student's other C++ files that mention something which the linker misses."""
+        missing = {name.encode() for name in _UNDEFINED.findall(output)}
+        helpers = [
+            name
+            for name, text in self._code.files.items()
+            if Path(name).suffix.lower() in CPP_SUFFIXES
+            and name not in (self._code.entry, *self._linked)
+            and any(word in text for word in missing)
+        ]
+        return helpers[: _MAX_LINKED - len(self._linked)]
 
     def _require_a_working_compiler(self) -> None:
         try:
@@ -142,7 +163,7 @@ def _compile_error(output: str, function: Function) -> Failure:
         return Failure(Verdict.CE, f"compiling took more than {MEMORY_MIB} MiB of memory")
     errors = (line for line in output.splitlines() if re.search("error:|undefined", line, re.I))
     first, name = next(errors, "it does not compile"), _name(function)
-    if first.startswith(_EPILOGUE_FILE) or f"undefined reference to `{name}(" in first:
+    if first.startswith(_EPILOGUE_FILE) or name in _UNDEFINED.findall(first):
         labels, groups = "vector<int>& labels", "vector<vector<int> >& label_group"
         parameter = labels if function.takes_labels else groups
         return Failure(Verdict.CE, f"it must define double {name}(const {parameter})")
