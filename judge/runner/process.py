@@ -8,14 +8,12 @@ from contextlib import suppress
 from typing import Any
 
 from judge.runner import protocol
-from judge.runner.installed import file_view, package_folders
+from judge.runner.installed import file_view
 from judge.runner.launch import Forked, Spawned
 from judge.support.errors import JudgeError
 
 SCREENFUL_BYTES = 4000
 SCREENFUL_LINES = 40
-
-__all__ = ["WorkerProcess", "package_folders"]
 
 
 class WorkerProcess:
