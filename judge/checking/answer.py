@@ -13,7 +13,7 @@ from judge.checking.probes import Mask, Pairs, Probes
 from judge.checking.requirement import Requirement
 from judge.diagnosis.examples import Signature
 from judge.harness.scorer import Scores
-from judge.runner.runners import ProcessRunner
+from judge.runner.runners import ProcessRunner, Runner
 from judge.verdicts import Failure, Fault
 
 _FEWEST_PROBES = 30
@@ -33,6 +33,10 @@ class Answer:
     """Why it gave no scores."""
     is_rescored: bool = False
     """A repair has changed its scores, so running it again would undo that."""
+
+    @property
+    def runner(self) -> Runner:
+        return self.reruns.runner
 
     @property
     def probes(self) -> Probes:
@@ -80,13 +84,6 @@ class Answer:
         creeps = rising.any() != falling.any() and (rising | falling).mean() >= 0.5
         return self.probes.repeated[:, (rising | falling) & creeps]
 
-    def mentions(self, pattern: bytes) -> bool:
-        """Whether its code has such text, or may have: a trusted function's cannot be read."""
-        runner = self.reruns.runner
-        if not isinstance(runner, ProcessRunner):
-            return True
-        return any(re.search(pattern, code) for code in runner.submission.files.values())
-
     def rescored(self, scores: Scores) -> "Answer":
         return replace(self, scores=scores, is_rescored=True)
 
@@ -107,6 +104,13 @@ class Answer:
         except Failure as failure:
             nothing = np.full(len(calls.probes.cases), np.nan)
             return replace(self, calls=calls, scores=nothing, fault=failure.fault)
+
+
+def mentions(runner: Runner, pattern: bytes) -> bool:
+    """Whether the code has such text, or may have: a trusted function's cannot be read."""
+    if not isinstance(runner, ProcessRunner):
+        return True
+    return any(re.search(pattern, code) for code in runner.submission.files.values())
 
 
 class Repair(NamedTuple):

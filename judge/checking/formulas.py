@@ -14,8 +14,8 @@ from judge.harness.scorer import Scores
 Array = NDArray[Any]
 Impurity = Callable[[Array], Array]
 """From the classes' shares, along the last axis."""
-WrongFormula = tuple[tuple[str, ...], Scores]
-"""The mistakes that it has, and its values. NaN where it has none, as for a division by 0."""
+WrongFormula = tuple[str, Scores]
+"""Its mistake, and its values. NaN where it has none, as for a division by 0."""
 
 
 def entropy(shares: Array) -> Array:
@@ -65,13 +65,13 @@ class Formula:
 
     def wrong_formulas(self) -> Iterator[WrongFormula]:
         for mistake, impurity in self._wrong_impurities():
-            yield (mistake,), self._with_impurity(impurity)
+            yield mistake, self._with_impurity(impurity)
             if self._name == "gain_ratio":  # The denominator may share the faulty function.
-                yield (mistake,), _over(self._gain_by(impurity), impurity(self._weights))
+                yield mistake, _over(self._gain_by(impurity), impurity(self._weights))
         if CRITERIA[self._name].is_impurity:
             return
-        for mistakes, remainder in self._wrong_remainders():
-            yield mistakes, self._from_gain(self.node_term - remainder)
+        for mistake, remainder in self._wrong_remainders():
+            yield mistake, self._from_gain(self.node_term - remainder)
         if self._name == "gain_ratio":
             yield from self._wrong_ratios()
 
@@ -106,14 +106,14 @@ class Formula:
         """What is subtracted from the node's impurity: rightly, the groups' weighted impurities."""
         groups, weights, filled = self._groups, self._weights, self._filled
         for divisor in (1, self._probes.widths, filled.sum(axis=1)):
-            yield ("unweighted",), groups.sum(axis=1) / divisor
-        yield ("swapped_weights",), ((1 - weights) * groups).sum(axis=1)
+            yield "unweighted", groups.sum(axis=1) / divisor
+        yield "swapped_weights", ((1 - weights) * groups).sum(axis=1)
 
         every = np.arange(len(groups))
         first_filled, last_filled = filled.argmax(axis=1), filled.cumsum(axis=1).argmax(axis=1)
         for group in (0, self._probes.widths - 1, first_filled, last_filled):
-            yield ("one_group",), (weights * groups)[every, group]
-            yield ("one_group", "unweighted"), groups[every, group]
+            yield "one_group", (weights * groups)[every, group]
+            yield "one_group", groups[every, group]  # It stands in for every group.
 
         # Shares that do not add up to 1 tell apart spellings that are otherwise equal.
         shares = self._shares * weights[:, :, None]
@@ -123,15 +123,15 @@ class Formula:
         for share in (shares[:, :, 0], shares[:, :, -1]):
             spellings.append(self._impurity(np.stack([share, 1 - share], axis=2)))
         for impurities in spellings:
-            yield ("node_denominator",), self._weighted(impurities)
+            yield "node_denominator", self._weighted(impurities)
 
     def _wrong_ratios(self) -> Iterator[WrongFormula]:
         remainder, split_information = self._weighted(self._groups), self.split_information
         for outside in (0, self.node_term):
-            yield ("no_parent_term",), outside - _over(remainder, split_information)
+            yield "no_parent_term", outside - _over(remainder, split_information)
         # The last is the entropy of all the counts together.
         for denominator in (remainder, self._groups.sum(axis=1), remainder + split_information):
-            yield ("wrong_denominator",), _over(self.node_term - remainder, denominator)
+            yield "wrong_denominator", _over(self.node_term - remainder, denominator)
 
 
 @cache

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from judge.checking.answer import Answer, Repair
+from judge.checking.answer import Answer, Repair, mentions
 from judge.checking.calls import Calls, Reruns
 from judge.checking.criteria import CRITERIA
 from judge.checking.naming import diagnose
@@ -15,8 +15,8 @@ from judge.checking.probes import Pairs, Probes, probes_for
 from judge.checking.reference import reference_requirement
 from judge.checking.report import Check, ScoredSplit
 from judge.checking.requirement import Requirement, known_match, known_names, known_requirement
+from judge.diagnosis import mistakes
 from judge.diagnosis.examples import Signature
-from judge.diagnosis.mistakes import advise, name_mistakes
 from judge.diagnosis.shrink import small_input
 from judge.harness.scorer import Scores
 from judge.runner.runners import Runner
@@ -40,7 +40,7 @@ def fill_in(result: Check, runner: Runner, criterion: str | Runner | None) -> li
     form, scores, failure = _score(result, runner, probes)
     if form is None or (failure and failure.fault.verdict == Verdict.CE):
         assert failure
-        advise(failure.fault, runner.name)
+        mistakes.advise(failure.fault, runner.name)
         result.fault = failure.fault
         return [failure.fault]
 
@@ -72,7 +72,7 @@ def _score(
 
 def _judge_failure(result: Check, answer: Answer, failure: Failure, asked: bool) -> None:
     result.fault = fault = failure.fault
-    worth_naming = reproduce(answer.reruns.runner, failure, answer.signature)
+    worth_naming = reproduce(answer.runner, failure, answer.signature)
     if worth_naming or fault.mistake:
         repair = _diagnosis(replace(answer, fault=fault), asked)
         _record_mistakes(result, fault, repair, answer.signature)
@@ -81,13 +81,16 @@ def _judge_failure(result: Check, answer: Answer, failure: Failure, asked: bool)
 def reproduce(runner: Runner, failure: Failure, signature: Signature) -> bool:
     """Give the fault an example, and say whether running it again could find the cause."""
     fault = failure.fault
-    advise(fault, signature.name)
+    mistakes.advise(fault, signature.name)
+    if "the score is None" in fault.message and mentions(runner, rb"\bprint\("):
+        fault.hint += f" {mistakes.PRINTED}"
     if failure.splits is None or not failure.by_one_call:
         return False
     if groups := small_input(runner, failure, signature.class_count):
         fault.example = signature.example([groups])
     elif failure.index is not None and fault.verdict in (Verdict.RE, Verdict.BAD_SCORE):
-        name_mistakes(fault, ["earlier_calls"], signature.styles)
+        fault.mistake = "earlier_calls"
+        fault.hint = mistakes.hint_for(fault.mistake, signature.styles)
         return False
     # A second time-out would take as long as the first, so it needs a likely cause.
     return fault.verdict not in (Verdict.TLE, Verdict.MLE) or not all(groups or [True])
@@ -177,11 +180,17 @@ def _record_requirement(result: Check, requirement: Requirement) -> None:
 
 
 def _record_mistakes(result: Check, fault: Fault, repair: Repair, signature: Signature) -> None:
-    if fault.mistake:  # It was named when it was found.
-        fault.hint = ""
-    name_mistakes(fault, repair.mistakes, signature.styles)
     result.only_mistake = len(repair.mistakes) == 1 and repair.answer.passes
-    if "other_criterion" in repair.mistakes:
-        fault.hint += f" This is {repair.answer.requirement.title}, not {result.title}."
-        if result.criterion in CRITERIA:
-            fault.hint += f" Return {CRITERIA[result.criterion].formula}."
+    if fault.mistake or not repair.mistakes:  # Some are named as they are found.
+        return
+    hints = {mistake: mistakes.hint_for(mistake, signature.styles) for mistake in repair.mistakes}
+    actual, asked = repair.answer.requirement, CRITERIA.get(result.criterion or "")
+    if "other_criterion" in hints:
+        formula = asked.formula if asked else None
+        hints["other_criterion"] = mistakes.other_criterion_hint(
+            actual.title, result.title, formula
+        )
+    if "empty_group_error" in hints and actual.known == "gain_ratio":
+        hints["empty_group_error"] += f" {mistakes.ZERO_SPLIT_INFORMATION}"
+    fault.mistake = repair.mistakes[0]
+    fault.hint = f"{fault.hint} {' Also: '.join(hints.values())}".strip()

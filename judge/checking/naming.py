@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from judge.checking import repairs
-from judge.checking.answer import Answer, Repair, Repairs, beyond_repair
+from judge.checking.answer import Answer, Repair, Repairs, beyond_repair, mentions
 from judge.checking.fit import Fit
 from judge.checking.probes import Mask, probes_for
 from judge.checking.repairs import CLOSE, alike, is_recognised, kinds_of_probe
@@ -109,7 +109,9 @@ def _ways_round_a_failure(answer: Answer) -> Repairs:
         yield Repair(("empty_group_error",), none_empty)
     if fault.verdict in (Verdict.TLE, Verdict.MLE):
         return  # Each further try could take seconds.
-    about_a_log = any(words in fault.message for words in _LOG_ERRORS) and answer.mentions(b"log")
+    about_a_log = any(words in fault.message for words in _LOG_ERRORS) and mentions(
+        answer.runner, b"log"
+    )
     if about_a_log and is_new(probes.lacks_a_class):
         yield Repair(("log_of_zero",), without(probes.lacks_a_class))
     yield from _other_inputs(answer)
@@ -179,7 +181,7 @@ def _expects_arrays(answer: Answer) -> bool:
     if message.startswith("ZeroDivisionError"):  # numpy would only turn it into an infinity.
         return False
     # Trying costs an import of numpy.
-    worth_trying = "'list'" in message or "'bool'" in message or answer.mentions(b"numpy")
+    worth_trying = "'list'" in message or "'bool'" in message or mentions(answer.runner, b"numpy")
     return worth_trying and not _behave_alike(
         _on_a_sample(answer), _on_a_sample(answer, as_arrays=True)
     )

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from judge.checking.answer import Answer, Repair, Repairs, beyond_repair
+from judge.checking.answer import Answer, Repair, Repairs, beyond_repair, mentions
 from judge.checking.criteria import TOLERANCE
 from judge.checking.fit import Fit
 from judge.checking.formulas import formula_of, wrong_formulas_of
@@ -74,14 +74,14 @@ def wrong_formula(answer: Answer, one_class: bool) -> Repairs:
             continue
         right, repairs = held.requirement.ranking.values, []
         allowed = np.fmin(CLOSE, Fit(probes, right, scores).error / _FAR_CLOSER)
-        for mistakes, values in wrong_formulas_of(known, probes):
-            if ("one_class" in mistakes) != one_class:
+        for mistake, values in wrong_formulas_of(known, probes):
+            if (mistake == "one_class") != one_class:
                 continue
-            if "integer_division" in mistakes and (before or not _cuts_fractions(answer)):
+            if mistake == "integer_division" and (before or not _cuts_fractions(answer)):
                 continue
             if (fit := Fit(probes, values, scores)).error <= allowed:
                 repaired = held.rescored(fit.with_formula(right))
-                repairs.append(_upright(before + mistakes, repaired, fit))
+                repairs.append(_upright((*before, mistake), repaired, fit))
         if repairs:
             yield from repairs
             return
@@ -194,7 +194,7 @@ def _cuts_fractions(answer: Answer) -> bool:
     """What integer division leaves of a formula is so crude that a guess can give the same scores,
     such as 1 for a mixed group and 0 for a pure one. So the code must bear it out."""
     in_cpp, in_python = rb"[\w)\]]\s*/[^/*]", rb"[^:]//|\bint\(|int\d*[\"']?\)|floor|_like\("
-    return answer.mentions(in_cpp if answer.signature.is_cpp else in_python)
+    return mentions(answer.runner, in_cpp if answer.signature.is_cpp else in_python)
 
 
 def constant(answer: Answer) -> Repairs:

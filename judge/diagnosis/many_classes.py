@@ -11,7 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from judge.diagnosis.examples import Signature
-from judge.diagnosis.mistakes import name_mistakes
+from judge.diagnosis.mistakes import hint_for
 from judge.runner import protocol
 from judge.runner.runners import Runner
 from judge.runner.session import Session
@@ -48,7 +48,7 @@ def check_many_classes(runner: Runner, class_count: int, most_groups: int) -> No
     failure = Failure(Verdict.WA, message)
     failure.fault.example = signature.example([case])
     mistake = "two_classes_only" if things == "classes" else "two_groups_only"
-    name_mistakes(failure.fault, [mistake], signature.styles)
+    failure.fault.mistake, failure.fault.hint = mistake, hint_for(mistake, signature.styles)
     raise failure
 
 

@@ -33,7 +33,7 @@ MISTAKES = {
     "one_group": Mistake(
         "only one group counts",
         "Only one of the groups counts. Look for a `return` inside the loop, `=` where `+=` was "
-        "meant, or a line that belongs inside the loop.",
+        "meant, or one group used in place of the other.",
     ),
     "one_class": Mistake(
         "only one class counts",
@@ -150,8 +150,7 @@ MISTAKES = {
     "empty_group_error": Mistake(
         "fails on an empty group",
         "The empty group is the cause. Each attribute's last threshold leaves the second group "
-        "empty, and it is scored like any other: skip an empty group, since its weight is 0. If "
-        "you divide by the split information, return 0 where that is 0.",
+        "empty, and it is scored like any other: skip an empty group, since its weight is 0.",
     ),
     "log_of_zero": Mistake(
         "takes the logarithm of 0",
@@ -177,8 +176,7 @@ _REWORDED = {
         "two_groups_only": "It is written for two groups. Sum over all of them, which is axis 1, "
         "and let an empty one add 0.",
         "empty_group_error": "The empty group is the cause: all its counts are 0, and 0 / 0 is "
-        "NaN. Divide by numpy.maximum(sizes, 1). If you divide by the split information, use "
-        "numpy.where to give 0 where that is 0.",
+        "NaN. Divide by numpy.maximum(sizes, 1).",
         "log_of_zero": "It fails where a count is 0: that share has no logarithm, and 0 × log 0 "
         "is NaN. Take numpy.log2(numpy.where(shares > 0, shares, 1)) instead.",
     },
@@ -206,6 +204,9 @@ _REWORDED = {
     },
 }
 
+ZERO_SPLIT_INFORMATION = "Where the split information is 0, the score must be 0."
+PRINTED = "`print` shows a value, but does not return it."
+
 _ADVICE_BY_ERROR = {
     "must have no negative elements": "numpy.bincount cannot count the label −1. "
     "Use numpy.unique(labels, return_counts=True), or labels.count(1).",
@@ -215,15 +216,14 @@ _ADVICE_BY_ERROR = {
 }
 
 
-def name_mistakes(fault: Fault, mistakes: Sequence[str], styles: Sequence[str]) -> None:
-    """The first is the fault's mistake. Each adds its hint, in the words of the first of `styles`
-    that has its own."""
-    hints = []
-    for mistake in mistakes:
-        reworded = [_REWORDED[style][mistake] for style in styles if mistake in _REWORDED[style]]
-        hints.append(reworded[0] if reworded else MISTAKES[mistake].hint)
-    fault.mistake = mistakes[0] if mistakes else None
-    fault.hint = f"{fault.hint} {' Also: '.join(hints)}".strip()
+def hint_for(mistake: str, styles: Sequence[str]) -> str:
+    """In the words of the first of `styles` that has its own."""
+    reworded = (_REWORDED[style].get(mistake) for style in styles)
+    return next(filter(None, reworded), MISTAKES[mistake].hint)
+
+
+def other_criterion_hint(actual: str, asked: str, formula: str | None) -> str:
+    return f"This is {actual}, not {asked}." + (f" Return {formula}." if formula else "")
 
 
 def advise(fault: Fault, function_name: str) -> None:

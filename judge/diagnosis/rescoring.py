@@ -3,7 +3,7 @@
 import numpy as np
 
 from judge.diagnosis.examples import Signature, Table
-from judge.diagnosis.mistakes import name_mistakes
+from judge.diagnosis.mistakes import hint_for
 from judge.harness.scorer import Scores
 from judge.runner.runners import Runner
 from judge.runner.session import Session
@@ -78,6 +78,6 @@ class Rescoring:
         """`first` and `second` are two calls that show it, if there are small ones."""
         failure = Failure(Verdict.WA, message)
         signature = Signature.of(self._runner, self._session.form, class_count=len(first[0][0]))
-        name_mistakes(failure.fault, [mistake], signature.styles)
+        failure.fault.mistake, failure.fault.hint = mistake, hint_for(mistake, signature.styles)
         failure.fault.example = signature.counts_example([first, second], "==") if second else ""
         return failure

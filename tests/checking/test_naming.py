@@ -244,3 +244,24 @@ def test_finding_the_cause_has_a_limit_of_its_own(monkeypatch):
     monkeypatch.setattr("judge.checking.calls._RERUN_CPU_SECONDS", 0)
     result = check(answer("gini", ["empty_group_error"]), "gini")
     assert (result.verdict, *named(result)) == ("RE", None, False)
+
+
+def test_one_group_in_place_of_the_other_is_one_mistake():
+    entropy = answer("entropy")
+    result = check(lambda g: -sum(len(group) * entropy(g[0]) for group in g if g[0]), "info_gain")
+    assert (hinted(result), result.only_mistake) == ({"one_group"}, True)
+
+
+def test_hints_say_only_what_concerns_this_answer():
+    for criterion in ("info_gain", "gain_ratio"):
+        hint = check(answer(criterion, ["empty_group_error"])).hint
+        assert ("split information" in hint) == (criterion == "gain_ratio")
+    first, second = check(answer("gini", ["reversed_sign"]), "info_gain").hint.split(" Also: ")
+    assert first.startswith("This is Gini gain, not information gain. Return the node's entropy")
+    assert second == MISTAKES["reversed_sign"].hint
+
+
+@pytest.mark.parametrize("body", ["print(0.5)", "0.5"])
+def test_printing_is_not_returning(tmp_path, body):
+    (path := tmp_path / "a.py").write_text(f"def calc_score(groups):\n    {body}\n")
+    assert ("`print`" in check(path).hint) == ("print" in body)
