@@ -19,6 +19,7 @@ from judge.splits import Groups, class_labels
 from judge.verdicts import Failure, Verdict
 
 _ROUNDING_SHARE = 0.01
+_NOISE_SHARE = 1e-4
 _SPREADS = 10
 _LARGER = 30
 _MAX_GROUPS_TRIED = 12
@@ -38,16 +39,22 @@ def check_many_classes(runner: Runner, class_count: int, most_groups: int) -> No
     tried = min(most_groups, _MAX_GROUPS_TRIED)
     with runner.start() as session:
         signature = Signature.of(runner, session.form, class_count)
+        classes = f"the dataset has {class_count} classes, labelled 0 to {class_count - 1}"
+        groups = f"the dataset has splits into as many as {most_groups} groups"
         if class_count > 2 and (case := _mishandled_classes(session, class_count)):
-            things, facts = "classes", f"{class_count} classes, labelled 0 to {class_count - 1}"
+            mistake = "two_classes_only"
+            message = f"{classes}, and the submission is written for two classes"
         elif most_groups > 2 and (case := _mishandled_groups(session, class_count, tried)):
-            things, facts = "groups", f"splits into as many as {most_groups} groups"
+            mistake = "two_groups_only"
+            message = f"{groups}, and the submission is written for two groups"
+            if not all(case):
+                message = f"{groups}, and the submission ignores the labels beside empty groups"
+                if _scores(session, [case], class_count) == [0]:
+                    mistake = "zero_for_empty"
         else:
             return
-    message = f"the dataset has {facts}, and the submission is written for two {things}"
     failure = Failure(Verdict.WA, message)
     failure.fault.example = signature.example([case])
-    mistake = "two_classes_only" if things == "classes" else "two_groups_only"
     failure.fault.mistake, failure.fault.hint = mistake, hint_for(mistake, signature.styles)
     raise failure
 
@@ -149,11 +156,14 @@ def _ties(session: Session, pair: list[Groups], class_count: int) -> bool:
 
 
 def _with_two(session: Session, alike: list[Groups], weak: Groups, classes: int) -> _WithTwo | None:
-    """`alike` are forms of one strong split. None if it fails, or ties that with `weak`."""
-    scores = _scores(session, [*alike, weak], classes)
-    if scores is None or (weak_score := scores.pop()) == scores[0]:
+    """`alike` are forms of one strong split. None if it fails, or only chance or nothing
+    at all sets that apart from `weak`."""
+    if (scores := _scores(session, [*alike, alike[0], weak], classes)) is None:
         return None
+    *scores, again, weak_score = scores
     gap, spread = scores[0] - weak_score, max(scores) - min(scores)
+    if scores[0] == weak_score or abs(again - scores[0]) > _NOISE_SHARE * abs(gap):
+        return None
     return _WithTwo(gap, _ROUNDING_SHARE * abs(gap) + _SPREADS * spread)
 
 

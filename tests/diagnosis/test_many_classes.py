@@ -6,6 +6,8 @@ from math import inf, log2
 
 import pytest
 
+from judge import evaluate
+from judge.checking.check import check
 from judge.diagnosis.many_classes import check_many_classes
 from judge.runner.runners import FunctionRunner
 from judge.verdicts import Failure
@@ -112,6 +114,19 @@ def ordinal(groups, classes):
 def test_odd_criteria_are_left_in_peace(function, classes, groups):
     random.seed(0)
     assert unfit_for(function, classes, groups) is None
+
+
+def test_chance_is_never_taken_for_a_preference():
+    for seed in range(50):
+        random.seed(seed)
+        assert unfit_for(lambda groups: random.random() * min(map(len, groups)), 4, 4) is None
+
+
+def test_zero_for_an_empty_group_has_the_name_that_a_check_gives_it():
+    def scorer(groups):
+        return gain(groups) if all(groups) else 0
+
+    assert evaluate(scorer, "car").mistake == check(scorer, groups=3).mistake == "zero_for_empty"
 
 
 def test_the_command_says_so_instead_of_scoring():
