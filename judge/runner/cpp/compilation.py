@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 from judge.runner import usage
 from judge.runner.cpp.toolchain import Toolchain, prefix_of, write_files
@@ -24,11 +23,6 @@ FILE_MIB = 32
 
 _TICK_SECONDS = 0.5
 _LATER_STANDARD = "-std=c++2a"  # C++20, by the name that older compilers know too.
-
-
-class Compiled(NamedTuple):
-    status: int
-    output: str
 
 
 class Compilation:
@@ -80,15 +74,15 @@ class Compilation:
             }
         )
 
-    def finish(self) -> Compiled:
-        """Raises `Failure` only on what the judge measures itself, never on what is printed."""
+    def finish(self) -> tuple[int, str]:
+        """Its status and output. Raises `Failure` only on what the judge measures itself."""
         with closing(self._process) as process:
             status = self._wait()
         if status != 0:
             shutil.rmtree(self._scratch, ignore_errors=True)
         if status == OUT_OF_TIME:
             raise Failure(Verdict.CE, f"compiling took more than {CPU_SECONDS} s")
-        return Compiled(status, process.output)
+        return status, process.output
 
     def close(self) -> None:
         self._process.close()

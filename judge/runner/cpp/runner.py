@@ -154,7 +154,7 @@ class CppRunner(ProcessRunner):
 
     def _fits_a_later_standard(self) -> bool:
         with suppress(Failure, JudgeError):
-            return self._compile(later_standard=True).finish().status == 0
+            return self._compile(later_standard=True).finish()[0] == 0
         return False
 
 
