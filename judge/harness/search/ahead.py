@@ -23,7 +23,7 @@ from judge.harness.search.single import SingleNode
 from judge.harness.search.table import Indices, RankedTable
 
 # Work is measured in cells: one row of one attribute.
-BATCH_CELLS = 1 << 18
+BATCH_CELLS = 1 << 19
 ROUND_TRIP_CELLS = 30_000
 NODE_CELLS = 200
 ROW_CELLS = 8

@@ -47,7 +47,7 @@ def _counts(splits: Splits) -> Iterator[Counts]:
     cuts = np.asarray(splits.cuts)
     labels = np.asarray(splits.sorted_labels).reshape(len(splits.group_counts), -1)
     split_counts = np.asarray(splits.split_counts).reshape(len(labels), -1)
-    node_ends = np.cumsum(splits.node_sizes)
+    node_ends = np.asarray(splits.node_sizes).cumsum()
     for first, last, group_count in _alike_attributes(splits):
         own_labels, offered = labels[first:last].ravel(), split_counts[first:last].ravel()
         split_count, slot_count = offered.sum(), len(offered) * group_count
