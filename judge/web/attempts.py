@@ -7,12 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from judge.course.grading.scoring import JudgedAttempt
-from judge.web.judging import queue
+from judge.web import queue
 from judge.web.marks import Team, lock, team_of
 from judge.web.models import Attempt, Homework, Mark, Person, Upload
 from judge.web.refusals import Refusal
 
-MOST_PER_MINUTE = 20
+MOST_PER_MINUTE = 60
 MOST_ATTEMPTS = 500
 MOST_STORED_BYTES = 256 << 20
 """These two are for one team in one assignment."""
@@ -39,18 +39,10 @@ def accept(homework: Homework, author: Person, files: Mapping[str, bytes]) -> At
             Upload(attempt=attempt, name=name, content=content) for name, content in files.items()
         )
         tasks = queue.priorities(team.assignment.visible.tests) or {"": queue.Priority.CHECK}
-        queue.add(attempt, tasks.items(), author.team, len(team.attempts) - len(team.judged))
+        queue.add(attempt, tasks.items(), author.team, team.waiting)
         marks = Mark.objects.filter(pk__in=[mark.pk for mark in team.marks])
         marks.update(attempts=attempt.number, last_at=now, is_final=False)
     return attempt
-
-
-def attempts_left(team: Team) -> int | None:
-    """None if there is no limit."""
-    if team.assignment.attempts is None:
-        return None
-    used = sum(not attempt.judge_failed for attempt in team.attempts)
-    return max(0, team.assignment.attempts - used)
 
 
 def why_closed(team: Team, person: Person, now: datetime | None = None) -> str | None:
@@ -61,7 +53,7 @@ def why_closed(team: Team, person: Person, now: datetime | None = None) -> str |
         return "Your teacher has closed this assignment."
     if team.closes_at and not team.is_open(now):
         return f"This assignment closed on {team.assignment.deadline.show(team.closes_at)}."
-    if attempts_left(team) == 0:
+    if team.attempts_left == 0:
         most = team.assignment.attempts
         return f"You have used all {most} attempts." if most != 1 else "You have used your attempt."
     return None

@@ -7,6 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import IO
 
+from django.db.models import QuerySet
+
 from judge.course.assignment import Assignment
 from judge.course.gradebook import fill as gradebook
 from judge.course.grades import Grade, Results
@@ -16,6 +18,7 @@ from judge.course.handins import Student, write_download
 from judge.course.report.feedback import comment_text
 from judge.course.report.table import table
 from judge.data.spreadsheet import csv_bytes
+from judge.web.marks import Team
 from judge.web.models import Course, Homework, Mark, Upload
 
 _NOT_FINAL = "Not final: some of its tests are yet to run."
@@ -46,27 +49,28 @@ def fill_gradebook(homework: Homework, assignment: Assignment, sheet: Path) -> g
     return replace(filled, unmatched=[*waiting, *filled.unmatched])
 
 
-def write_handins(homework: Homework, file: IO[bytes]) -> None:
+def write_handins(homework: Homework, assignment: Assignment, file: IO[bytes]) -> None:
     """A zip that `judge grade` gives the same marks for."""
     marks = _marks(homework)
     teams: dict[str, list[Student]] = {}
     for mark in marks:
         teams.setdefault(mark.person.team, []).append(mark.student)
     overrides = overrides_csv((mark.student, mark.override) for mark in marks if mark.override)
-    handins = ((teams[team], attempts) for team, attempts in _attempts_by_team(homework))
+    refunded = homework.attempt_set.filter(is_refunded=True).values_list("author__team", flat=True)
+    replaced = [each for key in set(refunded) for each in Team(homework, assignment, key).replaced]
+    uploads = Upload.objects.filter(attempt__homework=homework, attempt__author__role="student")
+    by_team = _attempts_by_team(uploads.exclude(attempt__in=replaced))
+    handins = ((teams[team], attempts) for team, attempts in by_team)
     write_download(file, [mark.student for mark in marks], handins, overrides)
 
 
 def _attempts_by_team(
-    homework: Homework,
+    uploads: QuerySet[Upload],
 ) -> Iterator[tuple[str, list[tuple[datetime, dict[str, bytes]]]]]:
     """Holds one team's files at a time."""
-    uploads = (
-        Upload.objects.filter(attempt__homework=homework, attempt__author__role="student")
-        .order_by("attempt__author__team", "attempt", "pk")
-        .values_list("attempt__author__team", "attempt", "attempt__received_at", "name", "content")
-    )
-    for team, rows in groupby(uploads.iterator(chunk_size=20), lambda row: row[0]):
+    columns = "attempt__author__team", "attempt", "attempt__received_at", "name", "content"
+    ordered = uploads.order_by(*columns[:2], "pk").values_list(*columns)
+    for team, rows in groupby(ordered.iterator(chunk_size=20), lambda row: row[0]):
         attempts = groupby(rows, lambda row: row[1:3])
         yield team, [(at, {r[3]: bytes(r[4]) for r in files}) for (_, at), files in attempts]
 

@@ -17,10 +17,10 @@ from judge.course.report.feedback import for_student
 from judge.course.report.summary import trouble_of
 from judge.support.terminal import printable
 from judge.verdicts import Verdict
+from judge.web import doorbell, queue
 from judge.web.assignments import Served, publish, served
-from judge.web.judging import doorbell, queue
-from judge.web.judging.queue import Priority
 from judge.web.models import Alert, Attempt, Change, Homework, Mark, Person, Task
+from judge.web.queue import Priority
 
 
 def lock(homework: int) -> Homework:
@@ -49,7 +49,23 @@ class Team:
 
     @property
     def judged(self) -> list[Attempt]:
-        return [attempt for attempt in self.attempts if attempt.is_done]
+        return [each for each in self.attempts if each.is_done and each not in self.replaced]
+
+    @cached_property
+    def replaced(self) -> list[Attempt]:
+        """Refunded attempts whose place within the limit has gone to a later one."""
+        beyond = len(self.attempts) - (self.assignment.attempts or len(self.attempts))
+        return [attempt for attempt in self.attempts if attempt.is_refunded][: max(0, beyond)]
+
+    @property
+    def waiting(self) -> int:
+        return sum(not attempt.is_done for attempt in self.attempts)
+
+    @property
+    def attempts_left(self) -> int | None:
+        """None if there is no limit."""
+        used = sum(not attempt.is_refunded for attempt in self.attempts)
+        return self.assignment.attempts and max(0, self.assignment.attempts - used)
 
     @property
     def extension(self) -> datetime | None:
@@ -134,7 +150,7 @@ def refresh(homework: Homework, assignment: Assignment, key: str) -> None:
     lacks_hidden = counting is not None and any(
         test.hidden and test.name not in counting.result.outcomes for test in assignment.tests
     )
-    can_start = not (is_open or is_busy or (counting and counting.judge_failed))
+    can_start = not (is_open or is_busy or (counting and counting.is_refunded))
     needs_hidden = counting if lacks_hidden and can_start else None
     if needs_hidden is None or (Priority.HIDDEN, needs_hidden.pk) not in waiting:
         if waiting:

@@ -136,8 +136,8 @@ class Attempt(models.Model):
     size_bytes = models.IntegerField()
     state = models.TextField(choices=State, default=State.QUEUED)
     """Of the first judging of its visible tests, so that it tells nothing of the hidden ones."""
-    judge_failed = models.BooleanField(default=False)
-    """On a visible test, so that it costs no attempt."""
+    is_refunded = models.BooleanField(default=False)
+    """The judge failed on it, so it uses up no attempt."""
     result = record(JudgedAttempt)
     known = record(dict[str, Outcome], default=dict)
     """Every outcome by its step's key, so that nothing is run twice."""

@@ -13,8 +13,8 @@ from django.db.models import QuerySet
 from judge.course.handins import Student
 from judge.support.errors import InputError, JudgeError
 from judge.support.options import option
-from judge.web import assignments, marks, people, standings
-from judge.web.judging import queue, results
+from judge.web import assignments, marks, people, queue, standings
+from judge.web.judging import results
 from judge.web.judging.worker import WorkerLoop, this_judge
 from judge.web.launch import assignment_folders
 from judge.web.models import Attempt, Course, Homework, Leaderboard, Task, Worker

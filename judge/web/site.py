@@ -4,9 +4,12 @@ import os
 import signal
 import socket
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.core.wsgi import get_wsgi_application
+from django.template import engines
+from django.template.backends.jinja2 import Jinja2
+from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 
 from judge.runner.confinement.privileges import die_with_parent
@@ -41,6 +44,11 @@ class Site(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, self._options[name])
 
     def load(self) -> Any:
+        """Compile every template now, so that the first visitor does not wait for that."""
+        templates = cast(Jinja2, engines["jinja2"]).env
+        for name in templates.list_templates():
+            templates.get_template(name)
+        reverse("home")
         return get_wsgi_application()
 
 

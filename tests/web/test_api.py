@@ -107,8 +107,8 @@ def test_refusals_name_their_cause(server):
 
 def test_the_rate_of_submissions_is_limited_for_that_student_alone(server):
     student = server.user("s4")
-    replies = [student.send("x", name="x.txt") for _ in range(21)]
-    assert [reply.status for reply in replies] == [201] * 20 + [429]
+    replies = [student.send("x", name="x.txt") for _ in range(61)]
+    assert [reply.status for reply in replies] == [201] * 60 + [429]
     assert 0 < int(replies[-1].headers["Retry-After"]) <= 61
     assert server.user("s5").send("x", name="x.txt").status == 201
 

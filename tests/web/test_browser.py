@@ -16,7 +16,7 @@ STARTER = "def calc_score(groups):\n    return 0.0  # Replace this.\n"
 DIVIDES = (EXAMPLES / "divides-by-empty-group.py").read_text()
 QUOTED = '"' + browser.INJECTION.replace('"', '""') + '"'
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def tab(server, person, width=1300, **options):
     """No script may fail, break the content security policy, or fetch from elsewhere."""
     with browser.window(width, **options) as context:
         page, complaints, fetched = context.new_page(), [], []
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(40_000)
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", complaints.append)
         page.on("request", lambda request: fetched.append(request.url))

@@ -6,7 +6,9 @@ import signal
 import sqlite3
 import subprocess
 from contextlib import closing, suppress
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import psutil
 import psycopg
@@ -99,9 +101,15 @@ def test_three_failures_make_an_ie_that_costs_no_attempt_and_alerts(tmp_path, da
         assert "status -9" in teacher.get("/queue").words
         assert teacher.points() == {"s1": ""}
 
+        # A retry must not push the attempt that they were given back beyond the limit.
+        student.judged(REVERSED)
         teacher.act(f"/attempts/{attempt}/retry")
-        until(lambda: teacher.points() == {"s1": "8"})
+        until(lambda: student.look(attempt)["points"] == 8)
+        assert teacher.points() == {"s1": "2"}
         assert "The judge failed" not in teacher.get("/queue").words
+        with ZipFile(BytesIO(teacher.get("/assignments/hw/hand-ins.zip").body)) as download:
+            answers = [download.read(name) for name in download.namelist() if name.endswith(".py")]
+        assert answers == [REVERSED.encode()]
 
 
 def test_work_waits_through_a_crash_of_postgresql(tmp_path, postgresql):

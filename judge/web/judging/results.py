@@ -7,16 +7,14 @@ from django.db import transaction
 from django.db.models import Model
 
 from judge.course.assignment import Assignment
-from judge.course.grades import NOT_RUN
 from judge.course.grading.marking import Marking
 from judge.course.grading.testing import failed_outcome
 from judge.support.terminal import printable
 from judge.verdicts import Fault, Verdict
-from judge.web import marks
-from judge.web.judging import doorbell, queue
+from judge.web import doorbell, marks, queue
 from judge.web.judging.examiner import Finding
-from judge.web.judging.queue import MOST_TRIES, Priority
 from judge.web.models import Alert, Attempt, Code, Detail, Task
+from judge.web.queue import MOST_TRIES, Priority
 
 log = logging.getLogger(__name__)
 
@@ -38,11 +36,12 @@ def record(assignment: Assignment, task: Task, reply: Finding | str) -> None:
         is_finished = True
     else:
         is_finished = _advance(assignment, attempt, task, reply)
+        if is_finished and attempt.is_refunded:  # It counts after all, unless it was replaced.
+            team = marks.Team(homework, assignment, attempt.author.team)
+            attempt.is_refunded = team.attempts_left == 0
     if is_finished:
-        outcomes = attempt.result.outcomes
-        verdicts = [outcomes.get(test.name, NOT_RUN).verdict for test in assignment.visible.tests]
-        attempt.state, attempt.judge_failed = Attempt.State.DONE, Verdict.IE in verdicts
-    attempt.save(update_fields=["state", "judge_failed", "result", "known", "keys"])
+        attempt.state = Attempt.State.DONE
+    attempt.save(update_fields=["state", "is_refunded", "result", "known", "keys"])
     if is_finished:
         marks.refresh(homework, assignment, attempt.author.team)
 
@@ -61,8 +60,7 @@ def _advance(assignment: Assignment, attempt: Attempt, task: Task, finding: Find
     steps = marking.pending(hidden=task.priority == Priority.HIDDEN, ahead=True)
     if not (steps and attempt.is_done):  # The old result stands until a rejudge has a whole one.
         attempt.result = replace(marking.attempt, time=attempt.received_at)
-        keys = {id(outcome): key for key, outcome in marking.known.items()}
-        attempt.keys = {n: keys[id(o)] for n, o in marking.outcomes.items() if id(o) in keys}
+        attempt.keys = marking.chosen_keys
 
     if attempt.is_done:
         wanted = {step.test.name: task.priority for step in steps[:1]}
@@ -81,6 +79,7 @@ def _give_up(assignment: Assignment, attempt: Attempt, task: Task, why: str) -> 
     log.error("Attempt %d failed %d times, and is IE: %s", attempt.pk, MOST_TRIES, why)
     _put(Alert(attempt=attempt, message=why), ["attempt"], ["message"])
     attempt.tasks.all().delete()
+    attempt.is_refunded |= not attempt.is_done
     is_hidden = task.priority == Priority.HIDDEN
     # The reason may name the server's files, so it is for the teacher alone.
     failed = failed_outcome(Fault(Verdict.IE, "the judge could not run this test"))

@@ -29,12 +29,12 @@ from judge.course.grading.fingerprints import code_digest
 from judge.runner.confinement.status import available_confinement
 from judge.support.errors import InputError
 from judge.support.machine import memory_mib
-from judge.web import assignments
-from judge.web.judging import queue, results
-from judge.web.judging.doorbell import Doorbell
+from judge.web import assignments, queue
+from judge.web.doorbell import Doorbell
+from judge.web.judging import results
 from judge.web.judging.examiner import Examiner, Finding, Job
-from judge.web.judging.queue import Priority
 from judge.web.models import Attempt, Course, Homework, Task, Worker
+from judge.web.queue import Priority
 
 log = logging.getLogger(__name__)
 
@@ -137,20 +137,15 @@ class WorkerLoop:
 
     def _start_tasks(self) -> None:
         while self._assignments and (lowest := self._lowest_priority()) is not None:
-            examiner = self._idle_examiner()
-            task = queue.claim(self._row, self._assignments, lowest)
+            task = queue.claim(self._row, self._digests, lowest)
             if task is None:
                 return
             attempt = task.attempt
-            if self._digests[attempt.homework_id] != attempt.homework.digest:
-                queue.give_back(queue.held(task))
-                self._next_tick = 0
-                return
             files = {upload.name: bytes(upload.content) for upload in attempt.uploads.all()}
             is_hidden = task.priority == Priority.HIDDEN
             wants_code = not (task.test and attempt.result.outcomes)
             job = Job(attempt.homework_id, files, attempt.known, task.test, is_hidden, wants_code)
-            (examiner or self._new_examiner()).begin(task, job)
+            (self._idle_examiner() or self._new_examiner()).begin(task, job)
             if attempt.state == Attempt.State.QUEUED:
                 unstarted = Attempt.objects.filter(pk=attempt.pk, state=attempt.state)
                 unstarted.update(state=Attempt.State.JUDGING)

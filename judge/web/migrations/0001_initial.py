@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
                         default="queued",
                     ),
                 ),
-                ("judge_failed", models.BooleanField(default=False)),
+                ("is_refunded", models.BooleanField(default=False)),
                 ("result", judge.web.models.RecordField()),
                 ("known", judge.web.models.RecordField(default=dict)),
                 ("keys", judge.web.models.RecordField(default=dict)),

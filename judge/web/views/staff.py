@@ -14,9 +14,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from judge.course.assignment.deadline import read_time
 from judge.course.grading.overrides import parse_override
-from judge.web import marks
+from judge.web import marks, queue
 from judge.web.assignments import served
-from judge.web.judging import queue
 from judge.web.models import Alert, Attempt, Homework, Mark, Person, Task, Worker
 from judge.web.views.access import Request, allow, find_attempt, find_homework, typed
 from judge.web.views.report import report_of

@@ -42,7 +42,7 @@ def assignment_page(request: Request, name: str) -> HttpResponse:
     context = standing_of(team, person, person) | {"served": served(homework), "report": None}
     if team.attempts:
         # Once nothing more can be handed in, what matters is the one that counts.
-        is_over = context["why_closed"] and len(team.judged) == len(team.attempts)
+        is_over = context["why_closed"] and not team.waiting
         shown = (team.counting if is_over else None) or team.attempts[-1]
         context["report"] = report_of(team, find_attempt(person, shown.pk), person)
     return render(request, "assignment.html", context)
@@ -58,7 +58,6 @@ def standing_of(team: Team, person: Person, reader: Person) -> dict[str, Any]:
         "team": team,
         "mark": mark,
         "grade": grade if team.judged or grade.override else None,
-        "attempts_left": attempts.attempts_left(team),
         "why_closed": attempts.why_closed(team, person),
     }
 

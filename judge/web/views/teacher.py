@@ -121,7 +121,8 @@ def _filled_path(homework: Homework) -> Path:
 @allow("teacher")
 def handins(request: Request, name: str) -> FileResponse:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    downloads.write_handins(find_homework(name), file)
+    homework = find_homework(name)
+    downloads.write_handins(homework, served(homework).assignment, file)
     file.seek(0)
     return _download(file, f"{name}-hand-ins.zip")
 

@@ -4,19 +4,35 @@ A worker claims a task by a conditional update, and holds it while it keeps rene
 A result counts only if its worker still holds that task, so each is recorded once.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
+from itertools import chain
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from judge.course.assignment import RunSpec, Test
-from judge.web.judging import doorbell
+from judge.web import doorbell
 from judge.web.models import Attempt, Task, Worker
 
 LEASE = timedelta(seconds=10)
 MOST_TRIES = 3
 Priority = Task.Priority
+
+# Checks go first, and then everybody's first attempt goes before anybody's second. A team that
+# has its share waits. It is SQL since building this query took most of a worker's own time.
+_NEXT_TASK = """
+    SELECT task.* FROM web_task AS task
+    JOIN web_attempt AS attempt ON attempt.id = task.attempt_id
+    JOIN web_homework AS homework ON homework.id = attempt.homework_id
+    WHERE task.worker_id IS NULL AND task.priority <= %s
+    AND (homework.id, homework.digest) IN (VALUES {versions})
+    AND task.team NOT IN (
+        SELECT team FROM web_task WHERE worker_id > 0 GROUP BY team HAVING count(*) >= %s
+    )
+    ORDER BY task.priority, task.turn, task.attempt_id, task.id
+    LIMIT 1
+"""
 
 
 def add(attempt: Attempt, tasks: Iterable[tuple[str, int]], team: str, turn: int = 0) -> None:
@@ -39,18 +55,12 @@ def priorities(tests: Collection[Test]) -> dict[str, int]:
     return {test.name: priority(test) for test in tests}
 
 
-def claim(worker: Worker, homeworks: Collection[int], lowest: int) -> Task | None:
-    """Checks go first. Then everybody's first attempt goes before anybody's second."""
-    running = Task.objects.filter(worker__isnull=False).values("team").annotate(tasks=Count("id"))
-    have_their_share = running.filter(tasks__gte=worker.cores).values("team")
-    waiting = (
-        Task.objects.filter(worker=None, priority__lte=lowest, attempt__homework__in=homeworks)
-        .exclude(team__in=have_their_share)
-        .order_by("priority", "turn", "attempt", "id")
-        .select_related("attempt__homework")
-    )
-    while task := waiting.first():
-        unclaimed = Task.objects.filter(pk=task.pk, worker=None, tries=task.tries)
+def claim(worker: Worker, digests: Mapping[int, str], lowest: int) -> Task | None:
+    """`digests` has the version that the worker holds of each assignment, by its homework's id."""
+    sql = _NEXT_TASK.format(versions=", ".join(["(%s, %s)"] * len(digests)))
+    values = [lowest, *chain(*digests.items()), worker.cores]
+    while task := next(iter(Task.objects.raw(sql, values)), None):
+        unclaimed = held(task)
         task.worker, task.tries = worker, task.tries + 1
         if unclaimed.update(worker=worker, tries=task.tries):
             return task
@@ -77,6 +87,7 @@ def lapsed_workers() -> QuerySet[Worker]:
 
 
 def waiting_before(attempt: Attempt) -> int:
-    """About how many attempts will be judged before this one."""
-    live = Task.objects.filter(worker=None, priority__lte=Priority.AHEAD, attempt__lt=attempt.pk)
-    return live.values("attempt").distinct().count()
+    """About how many tests will run before the next of this attempt's."""
+    lowest = Priority.CHECK if attempt.state == Attempt.State.QUEUED else Priority.RUN
+    live = Task.objects.filter(worker=None, priority__lte=lowest, attempt__lt=attempt.pk)
+    return live.count()
