@@ -3,7 +3,7 @@
 - server.py starts and supervises everything.
 - views/ has the pages and the API, with urls.py, templates/ and static/.
 - attempts.py accepts a submission into queue.py, which judging/ empties.
-- marks.py turns what was judged into grades.
+- teams.py turns what was judged into grades, and marks.py stores those.
 
 Call `settings.configure` before importing anything that uses the database.
 """

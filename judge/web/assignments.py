@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
 from markdown_it import MarkdownIt
 
 from judge.course.assignment import Assignment, RunSpec, read_assignment
@@ -73,15 +72,14 @@ def read_to_serve(name: str) -> Served:
 
 
 def publish(name: str, new: Served) -> tuple[Homework, bool]:
-    """Serve this from now on. Also say whether the change can move a mark."""
-    with transaction.atomic():
-        homework, _ = Homework.objects.select_for_update().get_or_create(name=name)
-        before, homework.digest = homework.digest, marking_digest(new.assignment)
-        homework.version += 1
-        homework.revision += 1
-        homework.is_listed = True
-        homework.save()
-        write_atomically(_copy_path(homework), pickle.dumps(new))
+    """Serve this once the transaction ends. Also say whether the change can move a mark."""
+    homework, _ = Homework.objects.get_or_create(name=name)
+    before, homework.digest = homework.digest, marking_digest(new.assignment)
+    homework.version += 1
+    homework.revision += 1
+    homework.is_listed = True
+    homework.save()
+    write_atomically(_copy_path(homework), pickle.dumps(new))
     return homework, before not in ("", homework.digest)
 
 

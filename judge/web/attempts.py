@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from judge.course.grading.scoring import JudgedAttempt
 from judge.web import queue
-from judge.web.marks import Team, lock, team_of
+from judge.web.marks import lock
 from judge.web.models import Attempt, Homework, Mark, Person, Upload
 from judge.web.refusals import Refusal
+from judge.web.teams import Team, team_of
 
 MOST_PER_MINUTE = 60
 MOST_ATTEMPTS = 500

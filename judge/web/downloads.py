@@ -18,8 +18,8 @@ from judge.course.handins import Student, write_download
 from judge.course.report.feedback import comment_text
 from judge.course.report.table import table
 from judge.data.spreadsheet import csv_bytes
-from judge.web.marks import Team
 from judge.web.models import Course, Homework, Mark, Upload
+from judge.web.teams import Team
 
 _NOT_FINAL = "Not final: some of its tests are yet to run."
 

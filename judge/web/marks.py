@@ -1,26 +1,21 @@
-"""Where each team stands, by the rules of `judge.course`, and the stored summary of that."""
+"""Keeping each `Mark` row in step with attempts, the clock and the assignment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from judge.course.assignment import Assignment
-from judge.course.grades import Grade
 from judge.course.grading.changes import why_changed
-from judge.course.grading.scoring import counting_attempt, extension_of, make_grade
-from judge.course.report.feedback import for_student
 from judge.course.report.summary import trouble_of
 from judge.support.terminal import printable
 from judge.verdicts import Verdict
 from judge.web import doorbell, queue
 from judge.web.assignments import Served, publish, served
-from judge.web.models import Alert, Attempt, Change, Homework, Mark, Person, Task
+from judge.web.models import Alert, Attempt, Change, Course, Homework, Mark, Person, Task
 from judge.web.queue import Priority
+from judge.web.teams import Team, leading_verdict
 
 
 def lock(homework: int) -> Homework:
@@ -28,115 +23,10 @@ def lock(homework: int) -> Homework:
     return Homework.objects.select_for_update(no_key=True).get(pk=homework)
 
 
-@dataclass
-class Team:
-    """One student, or one group, in one assignment."""
-
-    homework: Homework
-    assignment: Assignment
-    key: str
-
-    @cached_property
-    def marks(self) -> list[Mark]:
-        rows = Mark.objects.filter(homework=self.homework, person__team=self.key)
-        return list(rows.select_related("person").defer("grade").order_by("person"))
-
-    @cached_property
-    def attempts(self) -> list[Attempt]:
-        """From the oldest."""
-        rows = Attempt.objects.filter(homework=self.homework, author__team=self.key)
-        return list(rows.defer("known", "keys").order_by("pk"))
-
-    @property
-    def judged(self) -> list[Attempt]:
-        return [each for each in self.attempts if each.is_done and each not in self.replaced]
-
-    @cached_property
-    def replaced(self) -> list[Attempt]:
-        """Refunded attempts whose place within the limit has gone to a later one."""
-        beyond = len(self.attempts) - (self.assignment.attempts or len(self.attempts))
-        return [attempt for attempt in self.attempts if attempt.is_refunded][: max(0, beyond)]
-
-    @property
-    def waiting(self) -> int:
-        return sum(not attempt.is_done for attempt in self.attempts)
-
-    @property
-    def attempts_left(self) -> int | None:
-        """None if there is no limit."""
-        used = sum(not attempt.is_refunded for attempt in self.attempts)
-        return self.assignment.attempts and max(0, self.assignment.attempts - used)
-
-    @property
-    def extension(self) -> datetime | None:
-        return extension_of(self.assignment, [mark.student for mark in self.marks])
-
-    @property
-    def closes_at(self) -> datetime | None:
-        return self.assignment.deadline.closes_at(self.extension)
-
-    def is_open(self, now: datetime | None = None) -> bool:
-        deadline = self.assignment.deadline
-        days_late = deadline.days_late(now or timezone.now(), self.extension)
-        return not self.homework.is_closed and deadline.accepts(days_late)
-
-    @property
-    def is_late(self) -> bool:
-        """Whether work would be accepted now, but as late."""
-        days = self.assignment.deadline.days_late(timezone.now(), self.extension)
-        return bool(days and self.closes_at and self.is_open())
-
-    @cached_property
-    def counting(self) -> Attempt | None:
-        results = [attempt.result for attempt in self.judged]
-        if not results:
-            return None
-        return self.judged[counting_attempt(self.assignment, results, self.extension)]
-
-    @property
-    def has_hidden(self) -> bool:
-        return any(test.hidden for test in self.assignment.tests)
-
-    @property
-    def sees_hidden(self) -> bool:
-        """The one gate between hidden results and students."""
-        return not self.has_hidden or (self.homework.is_released and not self.is_open())
-
-    def grade(self, mark: Mark) -> Grade:
-        """For staff."""
-        results = [attempt.result for attempt in self.judged]
-        student = mark.person.student
-        return make_grade(self.assignment, student, results, self.extension, mark.override)
-
-    def grade_for_student(self, mark: Mark) -> Grade:
-        """An override waits for the release too, since it is out of the whole total."""
-        if self.sees_hidden:
-            return for_student(self.grade(mark))
-        results = [attempt.result for attempt in self.judged]
-        visible = self.assignment.visible
-        return for_student(make_grade(visible, mark.person.student, results, self.extension))
-
-    def grade_of(self, attempt: Attempt, reader: Person) -> Grade:
-        """What one attempt earns by itself, as far as this reader may know."""
-        may_see_hidden = self.has_hidden and (reader.is_staff or self.sees_hidden)
-        has_hidden = may_see_hidden and attempt == self.counting
-        assignment = self.assignment if has_hidden else self.assignment.visible
-        student = self.mark_of(attempt.author_id).student
-        grade = make_grade(assignment, student, [attempt.result], self.extension)
-        return grade if reader.is_staff else for_student(grade)
-
-    def mark_of(self, person: int) -> Mark:
-        return next(mark for mark in self.marks if mark.person_id == person)
-
-
-def leading_verdict(grade: Grade) -> Verdict:
-    """That of the test to mend first. A run's failure often only follows from its check's."""
-    fault = grade.first_fault
-    return (fault and fault.outcome.verdict) or grade.verdict
-
-
-def team_of(homework: Homework, person: Person) -> Team:
-    return Team(homework, served(homework).assignment, person.team)
+def lock_course() -> None:
+    """Whatever adds people or assignments, or changes teams, takes this first."""
+    Course.objects.select_for_update().get()
+    list(Homework.objects.select_for_update(no_key=True).order_by("pk"))
 
 
 def refresh(homework: Homework, assignment: Assignment, key: str) -> None:
@@ -228,20 +118,20 @@ def judge_again(attempts: QuerySet[Attempt], afresh: bool = False) -> None:
         attempts.update(known={})
     for model in (Task, Alert):
         model.objects.filter(attempt__in=attempts).delete()
-    rows = attempts.values_list("pk", "state", "author__team")
+    priorities = {Attempt.State.DONE.value: Priority.REJUDGE}  # The others keep their hurry.
     Task.objects.bulk_create(
-        Task(attempt_id=pk, team=team, priority=Priority.REJUDGE if state == "done" else 0)
-        for pk, state, team in rows
+        Task(attempt_id=pk, team=team, priority=priorities.get(state, Priority.CHECK))
+        for pk, state, team in attempts.values_list("pk", "state", "author__team")
     )
     Mark.objects.filter(counting__in=attempts).update(is_final=False)
     doorbell.ring()
 
 
 @transaction.atomic
-def serve_anew(name: str, new: Served, afresh: bool = False, always: bool = False) -> Homework:
+def serve_anew(name: str, new: Served, afresh: bool = False, always: bool = False) -> None:
     """Serve the assignment as it now is, and rejudge if that can move a mark, or `always`."""
+    lock_course()
     homework, has_changed = publish(name, new)
     add_missing_marks()
     if has_changed or always:
         _rejudge(homework, ["assignment"] if has_changed else [], afresh)
-    return homework

@@ -49,7 +49,7 @@ def access_path() -> Path:
 @transaction.atomic
 def enrol(students: Sequence[Student]) -> dict[Person, Access]:
     """Add those who are new, and give their access. Bring the others up to date."""
-    _lock()
+    marks.lock_course()
     known = {p.key: p for p in Person.objects.filter(key__in=[s.key for s in students])}
     if Person.objects.count() + len(students) - len(known) > MOST_PEOPLE:
         raise InputError(f"a course may have {MOST_PEOPLE:,} people")
@@ -81,7 +81,7 @@ def enrol(students: Sequence[Student]) -> dict[Person, Access]:
 
 @transaction.atomic
 def join(student_id: str, name: str) -> tuple[Person, Access]:
-    _lock()
+    marks.lock_course()
     if with_id(student_id):
         message = "Somebody has joined with this id. If it was you, ask your teacher for your link."
         raise Refusal(409, message)
@@ -96,7 +96,7 @@ def with_id(student_id: str) -> Person | None:
 @transaction.atomic
 def replace_access(person: Person) -> Access:
     """The old link and token stop working, and so does every session that the link began."""
-    _lock()
+    marks.lock_course()
     access = _new_access(person)
     person.save(update_fields=["link_hash", "token_hash"])
     write_access_file([(person, access)])
@@ -105,7 +105,7 @@ def replace_access(person: Person) -> Access:
 
 @transaction.atomic
 def withdraw_access(person: Person) -> None:
-    _lock()
+    marks.lock_course()
     Person.objects.filter(pk=person.pk).update(link_hash=None, token_hash=None)
     write_access_file()
 
@@ -138,10 +138,6 @@ def class_code(course: Course) -> str | None:
     digest = salted_hmac("class code", course.joining, algorithm="sha256").digest()
     letters = "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:10])
     return f"{letters[:5]}-{letters[5:]}"
-
-
-def _lock() -> None:
-    Course.objects.select_for_update().get()
 
 
 def _describe(person: Person, student: Student) -> None:

@@ -28,7 +28,8 @@ _NEXT_TASK = """
     WHERE task.worker_id IS NULL AND task.priority <= %s
     AND (homework.id, homework.digest) IN (VALUES {versions})
     AND task.team NOT IN (
-        SELECT team FROM web_task WHERE worker_id > 0 GROUP BY team HAVING count(*) >= %s
+        SELECT team FROM web_task WHERE worker_id > 0 AND priority <> %s
+        GROUP BY team HAVING count(*) >= %s
     )
     ORDER BY task.priority, task.turn, task.attempt_id, task.id
     LIMIT 1
@@ -58,7 +59,7 @@ def priorities(tests: Collection[Test]) -> dict[str, int]:
 def claim(worker: Worker, digests: Mapping[int, str], lowest: int) -> Task | None:
     """`digests` has the version that the worker holds of each assignment, by its homework's id."""
     sql = _NEXT_TASK.format(versions=", ".join(["(%s, %s)"] * len(digests)))
-    values = [lowest, *chain(*digests.items()), worker.cores]
+    values = [lowest, *chain(*digests.items()), Priority.AHEAD, worker.cores]
     while task := next(iter(Task.objects.raw(sql, values)), None):
         unclaimed = held(task)
         task.worker, task.tries = worker, task.tries + 1

@@ -24,7 +24,7 @@ from judge.web.storage import migrate
 
 log = logging.getLogger(__name__)
 
-_MARKS_PER_TICK = 100
+_MARKS_PER_TICK = 40
 _SECONDS_TO_END = 5
 
 

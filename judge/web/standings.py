@@ -5,8 +5,8 @@ from typing import Any
 
 from judge.course import contest
 from judge.web.assignments import served
-from judge.web.marks import Team
 from judge.web.models import Course, Homework, Leaderboard, Mark, Person
+from judge.web.teams import Team
 
 _NICENESS = 10
 _ROWS_SHOWN = 100

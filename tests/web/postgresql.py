@@ -27,7 +27,8 @@ class PostgreSQL:
         self.start()
 
     def start(self):
-        options = f"-c listen_addresses='' -k {self._folder}"
+        # Only the process crashes, never the disk.
+        options = f"-c fsync=off -c listen_addresses='' -k {self._folder}"
         self._run("pg_ctl", "start", "--wait", "-l", self._folder / "log", "-o", options)
 
     def crash(self):

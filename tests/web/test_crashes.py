@@ -5,6 +5,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from io import BytesIO
 from pathlib import Path
@@ -14,7 +15,7 @@ import psutil
 import psycopg
 import pytest
 
-from tests.course.kit import CHECK, REVERSED, RIGHT, RUN, assignment
+from tests.course.kit import CHECK, REVERSED, RIGHT, RUN, ZERO, assignment
 from tests.orphans import no_orphans
 from tests.support import judge
 from tests.web.kit import Process, Server, until, verdicts
@@ -114,7 +115,7 @@ def test_three_failures_make_an_ie_that_costs_no_attempt_and_alerts(tmp_path, da
 
 def test_work_waits_through_a_crash_of_postgresql(tmp_path, postgresql):
     database = ["--database", postgresql.new_database()]
-    with Server(assignment(tmp_path / "hw"), *database) as server:
+    with Server(assignment(tmp_path / "hw", top="attempts = 2"), *database) as server:
         students = [server.user(f"s{n}") for n in range(1, 5)]
         attempts = [student.submit(SLOW) for student in students]
         until(lambda: running(server, database), pause=0.01)
@@ -127,7 +128,11 @@ def test_work_waits_through_a_crash_of_postgresql(tmp_path, postgresql):
             postgresql.start()
         for student, attempt in zip(students, attempts, strict=True):
             assert student.wait(attempt)["points"] == 10
-        assert students[0].judged(REVERSED)["number"] == 2
+
+        racers = [server.user("s1") for _ in range(8)]  # For the one attempt that is left.
+        with ThreadPoolExecutor(len(racers)) as pool:
+            statuses = pool.map(lambda racer: racer.send(RIGHT).status, racers)
+        assert sorted(statuses) == [201] + [403] * 7
         assert "Traceback" not in server.log
 
 
@@ -172,27 +177,28 @@ def test_workers_in_network_namespaces_share_a_course(tmp_path, postgresql):
             assert "Traceback" not in first.log + second.log + server.log
 
 
-def test_a_backup_of_a_running_server_restores_into_the_other_database(
-    tmp_path, postgresql, database
-):
+def test_a_backup_of_a_running_server_restores_into_the_other_database(tmp_path, postgresql):
     course, backup = assignment(tmp_path / "hw"), tmp_path / "monday.backup"
-    with Server(course, *database) as server:
+    database = ["--database", postgresql.new_database()]
+    with Server(course) as server:
         student, teacher = server.user("s1"), server.user("t1")
         first = student.judged(REVERSED)
         teacher.act(f"{teacher.page_of('s2')}/override", points="3", reason="On paper")
         waiting = server.user("s3").submit(SLOW.replace("0.4", "1.5"))
-        assert "Wrote 2 attempts" in judge("backup", course, backup, *database).stdout
-        student.judged(RIGHT)
-        assert "stop it first" in judge("restore", course, backup, *database).stderr
+        assert "Wrote 2 attempts" in judge("backup", course, backup).stdout
+        student.judged(ZERO)
+        assert "stop it first" in judge("restore", course, backup).stderr
 
-    assert "is in" in judge("restore", course, backup, *database).stdout
-    assert query(server, database, "SELECT count(*) FROM web_attempt") == [(2,)]
-    other = [] if database else ["--database", postgresql.new_database()]
-    assert "has been served before" in judge("serve", course, "--port", 0, *other).stderr
-    assert "Restored 2 attempts" in judge("restore", course, backup, *other).stdout
-    with Server(course, *other) as server:
+    assert "has been served before" in judge("serve", course, "--port", 0, *database).stderr
+    assert "Restored 2 attempts" in judge("restore", course, backup, *database).stdout
+    with Server(course, *database) as server:
         student, teacher = server.user("s1"), server.user("t1")
         assert student.look(first["id"])["feedback"] == first["feedback"]
         assert server.user("s3").wait(waiting)["points"] == 10
         assert teacher.grades()["s2"]["points"] == "3"
         assert student.judged(RIGHT)["number"] == 2
+        judge("backup", course, backup, *database)
+
+    assert "held before is in" in judge("restore", course, backup).stdout
+    sql = "SELECT key, points FROM web_mark, web_person WHERE person_id = web_person.id AND points"
+    assert sorted(query(server, [], sql)) == [("s1", 10), ("s2", 3), ("s3", 10)]

@@ -15,6 +15,7 @@ from judge.web import doorbell, marks, queue
 from judge.web.judging.examiner import Finding
 from judge.web.models import Alert, Attempt, Code, Detail, Task
 from judge.web.queue import MOST_TRIES, Priority
+from judge.web.teams import Team
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ def record(assignment: Assignment, task: Task, reply: Finding | str) -> None:
     else:
         is_finished = _advance(assignment, attempt, task, reply)
         if is_finished and attempt.is_refunded:  # It counts after all, unless it was replaced.
-            team = marks.Team(homework, assignment, attempt.author.team)
+            team = Team(homework, assignment, attempt.author.team)
             attempt.is_refunded = team.attempts_left == 0
     if is_finished:
         attempt.state = Attempt.State.DONE

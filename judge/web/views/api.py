@@ -11,8 +11,8 @@ from judge.course.report.feedback import explanation, full_text
 from judge.support.errors import InputError
 from judge.support.terminal import printable
 from judge.web import attempts, queue
-from judge.web.marks import team_of
 from judge.web.models import Attempt, Person
+from judge.web.teams import team_of
 from judge.web.views.access import Request, allow, find_attempt, find_homework
 
 _POLL_SECONDS_PER_WAITING = 0.1

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from judge.course.grades import Grade, Score
 from judge.submission.source import CPP_SUFFIXES, HEADER_SUFFIXES
-from judge.web.marks import Team
 from judge.web.models import Attempt, Code, Person, ShownFault
+from judge.web.teams import Team
 
 _PLACE = re.compile(
     r'File "([^"\n]+)", line (\d{1,7})|^([^\s:][^:\n]*):(\d{1,7}):\d+: .*error', re.M

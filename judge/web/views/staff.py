@@ -17,6 +17,7 @@ from judge.course.grading.overrides import parse_override
 from judge.web import marks, queue
 from judge.web.assignments import served
 from judge.web.models import Alert, Attempt, Homework, Mark, Person, Task, Worker
+from judge.web.teams import team_of
 from judge.web.views.access import Request, allow, find_attempt, find_homework, typed
 from judge.web.views.report import report_of
 from judge.web.views.student import standing_of
@@ -79,7 +80,7 @@ def searched_page(request: Request, rows: Sequence[Row], prefix: str = "") -> Pa
 @allow("staff")
 def student_page(request: Request, name: str, person: int) -> HttpResponse:
     student = get_object_or_404(Person, pk=person)
-    team = marks.team_of(find_homework(name), student)
+    team = team_of(find_homework(name), student)
     context = standing_of(team, student, request.person) | {"report": None}
     if shown := team.counting or next(reversed(team.attempts), None):
         context["report"] = report_of(team, find_attempt(request.person, shown.pk), request.person)

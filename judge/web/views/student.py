@@ -13,8 +13,8 @@ from judge.support.errors import InputError
 from judge.web import attempts, standings
 from judge.web.assignments import served
 from judge.web.launch import assignment_folders
-from judge.web.marks import Team, team_of
 from judge.web.models import Attempt, Homework, Person
+from judge.web.teams import Team, team_of
 from judge.web.views.access import Request, allow, find_attempt, find_homework
 from judge.web.views.api import place_in_queue, uploaded_files
 from judge.web.views.report import detail_keys, report_of

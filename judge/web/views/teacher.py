@@ -25,6 +25,7 @@ from judge.support.text import plural
 from judge.web import downloads, marks, people
 from judge.web.assignments import read_to_serve, served
 from judge.web.models import Course, Homework, Person, Task
+from judge.web.teams import team_of
 from judge.web.views.access import Request, allow, find_homework, typed
 from judge.web.views.accounts import account_page
 from judge.web.views.staff import ROWS_PER_PAGE, searched_page
@@ -45,7 +46,7 @@ def manage(request: Request, name: str) -> HttpResponse:
     context = {
         "homework": homework,
         "assignment": assignment,
-        "is_open": marks.team_of(homework, request.person).is_open(),
+        "is_open": team_of(homework, request.person).is_open(),
         "is_outdated": served(homework).is_outdated,
         "moved": Paginator(falls_first, ROWS_PER_PAGE).get_page(request.GET.get("page")),
         "rejudges_left": rejudges.count(),

@@ -19,9 +19,9 @@ from judge.course.report.feedback import NOT_GRADED
 from judge.diagnosis.report import VERDICT_NAMES
 from judge.support.terminal import plain
 from judge.support.text import listed, plural
-from judge.web.marks import leading_verdict
 from judge.web.models import Alert
 from judge.web.refusals import sentence
+from judge.web.teams import leading_verdict
 from judge.web.views.student import stamp_of
 
 
