@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,15 +12,31 @@ from judge.runner.worker.counts import count_batches
 from judge.splits import groups_at, splits_of, sweep
 from tests.tables import table
 
+AWKWARD = [
+    -1.7e308,
+    -1.1e308,
+    1.0,
+    1.0000000000000002,
+    1.0000000000000004,
+    2.0**52,
+    1.1e308,
+    1.7e308,
+]
 
-@pytest.mark.parametrize("distinct_values", [2, 7, 40, 1000])
-def test_every_layout_agrees_with_filtering_the_rows(distinct_values):
-    rng = random.Random(distinct_values)
-    column, labels = rng.choices(range(distinct_values), k=300), rng.choices(range(3), k=300)
+
+@pytest.mark.parametrize("pool", [range(2), range(7), range(40), range(1000), AWKWARD, AWKWARD[:6]])
+def test_every_layout_agrees_with_filtering_the_rows(pool):
+    rng = random.Random(len(pool))
+    column, labels = rng.choices(pool, k=300), rng.choices(range(3), k=300)
     rows = np.array(rng.sample(range(300), 200))
+    values = sorted(column[row] for row in rows)
     expected = [
-        [[labels[row] for row in rows if (column[row] > value) == side] for side in (False, True)]
-        for value in sorted({column[row] for row in rows})
+        [
+            [labels[row] for row in rows if (column[row] < (a + b) / 2) == side]
+            for side in (True, False)
+        ]
+        for a, b in pairwise([*values, values[-1] + 1])
+        if a != b
     ]
     ranked, unused = RankedTable(table([column], labels)), np.ones(0, dtype=bool)
     single = Candidates(ranked, rows, unused).splits

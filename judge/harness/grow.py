@@ -8,7 +8,7 @@ from judge.harness.plan import Plan
 from judge.harness.pruning import is_significant
 from judge.harness.rand import Rand
 from judge.harness.stall import Stalls
-from judge.harness.ties import break_ties, vote
+from judge.harness.ties import break_ties, vote, votes
 from judge.harness.tree import Tree, TreeNode
 
 Call = Iterator["Call"]
@@ -51,24 +51,28 @@ class Builder:
         places: list[int] = []
         threshold = None if split.discrete else split.threshold
         self.tree.append(TreeNode(counts, -1, split.attribute, threshold, places))
-        empty_leaves: dict[int, int] = {}
+        empty_leaves = self.empty_leaves(counts)
         for child in children:
             if child:
                 places.append(len(self.tree))
                 yield self.grow(child, depth + split.makes_progress)
             else:
-                places.append(self.add_empty_leaf(counts, empty_leaves))
+                places.append(next(empty_leaves))
 
     def add_majority_leaf(self, counts: list[int]) -> None:
         self.tree.append(TreeNode(counts, vote(counts, self.rand)))
 
-    def add_empty_leaf(self, parent_counts: list[int], places: dict[int, int]) -> int:
-        """An empty group votes with its parent's rows. Those that agree share one place."""
-        label = vote(parent_counts, self.rand)
-        if label not in places:
-            places[label] = len(self.tree)
-            self.tree.append(TreeNode([0] * len(parent_counts), label))
-        return places[label]
+    def empty_leaves(self, parent_counts: list[int]) -> Iterator[int]:
+        """The place of each empty group's leaf, which votes with its parent's rows.
+
+        Those that agree share a place, since an attribute may have thousands of values.
+        """
+        places: dict[int, int] = {}
+        for label in votes(parent_counts, self.rand):
+            if label not in places:
+                places[label] = len(self.tree)
+                self.tree.append(TreeNode([0] * len(parent_counts), label))
+            yield places[label]
 
 
 def _run(call: Call) -> None:

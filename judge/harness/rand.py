@@ -1,7 +1,8 @@
 """The original's randomness: glibc's `rand()` and libstdc++'s `random_shuffle`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,27 +20,27 @@ class Rand:
         words = [seed - (1 << 32) if seed >> 31 else seed]  # glibc keeps it in a signed word.
         while len(words) < _LONG_LAG:
             words.append(16807 * words[-1] % 2147483647)
-        self._words = np.array(words[_SHORT_LAG:] + words[:_SHORT_LAG]).astype(np.uint32)
-        self._draws, self._taken = np.empty(0, dtype=np.uint32).data, 0
+        start = np.array(words[_SHORT_LAG:] + words[:_SHORT_LAG]).astype(np.uint32)
+        self._draws = chain.from_iterable(_blocks_of_draws(start))
         self.take(_WARM_UP_DRAWS)
 
-    def take(self, count: int) -> Sequence[int]:
-        """The next `count` values of `rand()`."""
-        if self._taken + count > len(self._draws):
-            blocks = [self._next_block() for _ in range(count // _BLOCK + 1)]
-            self._draws, self._taken = np.concatenate([self._draws[self._taken :], *blocks]).data, 0
-        self._taken += count
-        return self._draws[self._taken - count : self._taken]
+    def __iter__(self) -> Iterator[int]:
+        """The values of `rand()`, from wherever the stream has got to."""
+        return self._draws
+
+    def take(self, count: int) -> list[int]:
+        return list(islice(self._draws, count))
 
     def shuffle(self, items: list[int]) -> None:
-        for i, draw in enumerate(self.take(len(items) - 1) if items else (), start=1):
+        for i, draw in zip(range(1, len(items)), self._draws, strict=False):
             j = draw % (i + 1)
             items[i], items[j] = items[j], items[i]
 
-    def _next_block(self) -> NDArray[np.uint32]:
-        words: NDArray[np.uint32] = np.einsum("i,ij", self._words, _block_weights())
-        self._words = words[-_LONG_LAG:]
-        return words >> np.uint32(1)
+
+def _blocks_of_draws(words: NDArray[np.uint32]) -> Iterator[list[int]]:
+    while True:
+        words = np.einsum("i,ij", words[-_LONG_LAG:], _block_weights())
+        yield (words >> 1).tolist()
 
 
 @cache

@@ -5,6 +5,8 @@ much as what is done with it.
 """
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import repeat
 
 from judge.harness.node import BestSplits, Split
 from judge.harness.rand import Rand
@@ -19,7 +21,7 @@ def break_ties(best: BestSplits, rand: Rand) -> Split:
     Here attributes 0 and 2 share the best score, and attribute 1 lost:
 
     >>> best = BestSplits([Split(1.5, 0), Split(4.5, 0), Split(3.0, 2)], continuous=[0, 1, 2])
-    >>> list(Rand(1).take(4))
+    >>> Rand(1).take(4)
     [1804289383, 846930886, 1681692777, 1714636915]
 
     The first draw is odd, so attribute 0 takes item 1 of [4.5, 1.5]. The next two have nothing
@@ -54,8 +56,13 @@ def vote(counts: list[int], rand: Rand) -> int:
     most = max(counts)
     if counts.count(most) == 1:
         return counts.index(most)
+    return next(votes(counts, rand))
+
+
+def votes(counts: list[int], rand: Rand) -> Iterator[int]:
+    """One vote after another on the same rows. A tied one takes its draw when it is asked for."""
     tied = commonest(counts)
-    return tied[rand.take(1)[0] % len(tied)]
+    return repeat(tied[0]) if len(tied) == 1 else (tied[draw % len(tied)] for draw in rand)
 
 
 def commonest(counts: list[int]) -> list[int]:

@@ -27,6 +27,7 @@ BATCH_CELLS = 1 << 19
 ROUND_TRIP_CELLS = 30_000
 NODE_CELLS = 200
 ROW_CELLS = 8
+MAX_DIVIDED_ROWS = 800
 MAX_ROWS_AHEAD = 8_000_000
 """Summed over levels. A very deep tree would otherwise hold the square of its rows."""
 
@@ -97,7 +98,7 @@ class Level:
         # Dividing a large node in many ways would cost more than asking later.
         sizes, widths = self.nodes.sizes.take(best.nodes), table.widths.take(best.attributes)
         work = choices.take(best.nodes) * (sizes + widths * table.class_count)
-        divided = useful & (work <= 4 * sizes + ROUND_TRIP_CELLS // 10)
+        divided = useful & (work <= 4 * sizes + MAX_DIVIDED_ROWS)
         self.children = divide(table, self.nodes, best.take(divided.nonzero()[0]))
         self.below = Level(self.search, self.children.impure, self.depth + 1)
 
@@ -169,14 +170,10 @@ class NodeAhead:
         if first < 0:
             return self._unforeseen_children(split)
         count, class_counts, numbers, _ = level.children
-        found: list[NodeAhead | None] = []
-        for child in range(first, first + level.search.widths[split.attribute]):
-            number = numbers[child]
-            empty = number < 0
-            found.append(
-                None if empty else NodeAhead(class_counts[child::count], level.below, number)
-            )
-        return found
+        return [
+            None if numbers[i] < 0 else NodeAhead(class_counts[i::count], level.below, numbers[i])
+            for i in range(first, first + level.search.widths[split.attribute])
+        ]
 
     def _unforeseen_children(self, split: Split) -> Sequence[NodeAhead | None]:
         level = self.level

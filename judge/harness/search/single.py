@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -112,7 +114,9 @@ class SingleNode:
         values = table.columns[split.attribute].take(self.rows)
         if split.discrete:
             unused = unused & (table.discrete != split.attribute)
-            groups = {int(value): values == value for value in set(values.tolist())}
+            groups: dict[int, Any] = defaultdict(list)
+            for place, value in enumerate(values.astype(int).tolist()):
+                groups[value].append(place)
         else:
             second = goes_second(values, split.threshold)
             groups = {0: ~second, 1: second}
