@@ -58,8 +58,9 @@ class Progress:
 def _estimate(seconds: float, cpp: bool) -> str:
     units = ((2 * 86400, 86400, "days"), (2 * 3600, 3600, "hours"), (120, 60, "minutes"))
     size, unit = next(((size, unit) for least, size, unit in units if seconds > least), (1, "s"))
+    language = " in Python" if cpp else ""
     return (
         f"This run will take about {seconds / size:.0f} {unit}: the function is called for every "
         "threshold, with all the node's labels. For a large dataset, define calc_scores(counts)"
-        f"{' in Python' * cpp} in its place; the judge's submissions/counts/ folder has examples."
+        f"{language} in its place; the judge's submissions/counts/ folder has examples."
     )

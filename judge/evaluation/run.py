@@ -10,7 +10,7 @@ from judge.data.dataset import Dataset
 from judge.diagnosis.result import judges_fault
 from judge.evaluation.progress import Listener, Progress
 from judge.evaluation.result import Evaluation
-from judge.harness.folds import fold_notes, held_out, settled
+from judge.harness.folds import fold_count, fold_notes, held_out, settled
 from judge.harness.plan import Plan
 from judge.harness.scorer import Scorer
 from judge.harness.search import Search
@@ -26,6 +26,7 @@ from judge.verdicts import Failure, Verdict
 
 CELLS_PER_CORE = 50_000
 """A counts scorer gets another core for each so many cells; below that it would not pay."""
+_NEVER = 1 << 30
 
 
 class Run:
@@ -35,7 +36,7 @@ class Run:
         self._runner, self._dataset, self._listener = runner, dataset, listener
         self._plan = settled(dataset, plan)
         one_tree = plan.train_on_all or held_out(dataset, plan)
-        self._tree_count = 1 if one_tree else self._plan.folds or 1
+        self._tree_count = 1 if one_tree else fold_count(dataset, plan)
         worthwhile = 1 + dataset.cells.size // CELLS_PER_CORE
         self._cores = min(cores, worthwhile, self._tree_count) if runner.isolated else 1
         self._shape = len(dataset.classes), max(len(each.values) for each in dataset.attributes)
@@ -90,7 +91,7 @@ class Run:
                 progress = Progress(self._tree_count, self._listener, self._runner.is_cpp)
                 self._looked_ahead = look_ahead and first.reads_counts
                 if self._looked_ahead:
-                    stack.enter_context(_collector_paused())
+                    stack.enter_context(_collecting_only_young_garbage())
                     sessions += [stack.enter_context(self._start()) for _ in range(self._cores - 1)]
                 if not first.reads_counts:
                     first.on_scores = progress.on_scores
@@ -154,12 +155,14 @@ class Run:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Trees hold no cycles, and searching large ones for some would take two fifths of a run."""
-    enabled = gc.isenabled()
-    gc.disable()
+def _collecting_only_young_garbage() -> Iterator[None]:
+    """Trees hold no cycles, and searching them again and again would take two fifths of a run."""
+    young, older, oldest = gc.get_threshold()
+    if older == _NEVER:  # Another thread's run has set it, and will put it back.
+        yield
+        return
+    gc.set_threshold(young, _NEVER, oldest)
     try:
         yield
     finally:
-        if enabled:
-            gc.enable()
+        gc.set_threshold(young, older, oldest)

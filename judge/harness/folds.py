@@ -27,7 +27,8 @@ def make_folds(dataset: Dataset, plan: Plan, rand: Rand | None = None) -> list[F
 
     Without `rand`, these are the folds of any run with this plan.
     """
-    count, rows = settled(dataset, plan).folds or DEFAULT_FOLDS, np.arange(len(dataset))
+    count = fold_count(dataset, plan)
+    rows = np.arange(len(dataset))
     kept = len(dataset) - held_out(dataset, plan)
     if plan.train_on_all:
         return [Fold(rows[:kept], rows[:kept])]
@@ -55,7 +56,12 @@ def held_out(dataset: Dataset, plan: Plan) -> int:
 
 
 def settled(dataset: Dataset, plan: Plan) -> Plan:
-    """The plan with its number of folds filled in. Refuses one that the rows are too few for."""
+    """The plan with its number of folds filled in."""
+    return replace(plan, folds=fold_count(dataset, plan))
+
+
+def fold_count(dataset: Dataset, plan: Plan) -> int:
+    """Refuses a plan that the dataset has too few rows for."""
     if plan.holdout and dataset.test_rows:
         both = f"{option('holdout')} and {option('test')}"
         raise InputError(f"{both} both choose the test rows; give one of them")
@@ -63,7 +69,7 @@ def settled(dataset: Dataset, plan: Plan) -> Plan:
         asked = option("holdout", plan.holdout)
         raise InputError(f"{asked} leaves none of {len(dataset)} rows to train on")
     if plan.train_on_all or held_out(dataset, plan):
-        return replace(plan, folds=plan.folds or DEFAULT_FOLDS)
+        return plan.folds or DEFAULT_FOLDS  # It goes unused.
 
     # A class with fewer rows than there are folds gives none to the first fold.
     most = int(np.bincount(dataset.labels).max())
@@ -77,12 +83,12 @@ def settled(dataset: Dataset, plan: Plan) -> Plan:
             f"{plan.folds} folds would leave one empty: the largest class of {dataset.name} has "
             f"{most} rows. The most that works is {option('folds', most)}"
         )
-    return replace(plan, folds=plan.folds or min(most, DEFAULT_FOLDS))
+    return plan.folds or min(most, DEFAULT_FOLDS)
 
 
 def fold_notes(dataset: Dataset, plan: Plan) -> list[str]:
     """What a user should know about how the rows are divided."""
-    count, kept = settled(dataset, plan).folds or 0, len(dataset) - held_out(dataset, plan)
+    count, kept = fold_count(dataset, plan), len(dataset) - held_out(dataset, plan)
     if plan.folds is None and count < DEFAULT_FOLDS:
         return [
             f"there are {count} folds in place of {DEFAULT_FOLDS}, so that none is empty: "

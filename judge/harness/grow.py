@@ -9,10 +9,9 @@ from judge.harness.pruning import is_significant
 from judge.harness.rand import Rand
 from judge.harness.stall import Stalls
 from judge.harness.ties import break_ties, vote, votes
-from judge.harness.tree import Tree, TreeNode
+from judge.harness.tree import NO_LABEL, Tree, TreeNode
 
 Call = Iterator["Call"]
-"""A recursive function, which writes `yield f(x)` where it would call itself. See `_run`."""
 
 
 @dataclass
@@ -27,40 +26,41 @@ class Builder:
         return self.tree
 
     def grow(self, node: Node, depth: int) -> Call:
-        """Add a subtree: depth first and first child first, as the original draws."""
-        counts, plan = node.counts, self.plan
+        """Add the node and all below it to the tree, the first child's subtree first.
+
+        Read `yield self.grow(...)` as a plain recursive call. `_run` makes it.
+        """
+        counts, plan, tree = node.counts, self.plan, self.tree
         size = sum(counts)
-        if size in counts:  # Pure: one class has all the rows.
-            return self.tree.append(TreeNode(counts, counts.index(size)))
+        pure = size in counts  # One class has all the rows.
+        if pure:
+            tree.append(TreeNode(counts, counts.index(size)))
+            return
 
         too_small, too_deep = size < plan.min_samples_split, depth == plan.max_depth
-        if too_small or too_deep:
-            return self.add_majority_leaf(counts)
-
-        best = node.best_splits()
-        if best is None:  # The rows agree on every attribute.
-            return self.add_majority_leaf(counts)
+        best = None if too_small or too_deep else node.best_splits()  # The submission runs here.
+        if best is None:  # Stopped by the plan, or the rows agree on every attribute.
+            tree.append(TreeNode(counts, vote(counts, self.rand)))
+            return
 
         split = break_ties(self.stalls.review(best), self.rand)
         children = node.children(split)
         if not split.makes_progress:
             self.stalls.count_one_sided()
         elif plan.prune == "chi2" and not is_significant([c.counts for c in children if c]):
-            return self.add_majority_leaf(counts)
+            tree.append(TreeNode(counts, vote(counts, self.rand)))
+            return
 
         places: list[int] = []
         threshold = None if split.discrete else split.threshold
-        self.tree.append(TreeNode(counts, -1, split.attribute, threshold, places))
+        tree.append(TreeNode(counts, NO_LABEL, split.attribute, threshold, places))
         empty_leaves = self.empty_leaves(counts)
         for child in children:
             if child:
-                places.append(len(self.tree))
-                yield self.grow(child, depth + split.makes_progress)
+                places.append(len(tree))
+                yield self.grow(child, depth + 1 if split.makes_progress else depth)
             else:
                 places.append(next(empty_leaves))
-
-    def add_majority_leaf(self, counts: list[int]) -> None:
-        self.tree.append(TreeNode(counts, vote(counts, self.rand)))
 
     def empty_leaves(self, parent_counts: list[int]) -> Iterator[int]:
         """The place of each empty group's leaf, which votes with its parent's rows.

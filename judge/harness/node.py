@@ -13,7 +13,7 @@ class Split(NamedTuple):
     attribute: int
     discrete: bool = False
     makes_progress: bool = True
-    """It is discrete, or has rows on both sides."""
+    """False for a threshold that leaves all the rows on one side."""
     handle: int = -1
     """For the search's own use."""
 
@@ -30,12 +30,14 @@ class BestSplits:
 
 
 class Stall(NamedTuple):
+    """What `stall.py` needs when the best score goes only to splits that divide nothing."""
+
     best_score: float
-    real: BestSplits
-    """The best among the splits that make progress."""
-    real_score: float
+    runners_up: BestSplits
+    """The best of the splits that do make progress."""
+    runner_up_score: float
     scores: bytes
-    """All the node's, to tell whether the next visit brings the same ones."""
+    """Every split's score, packed, to tell whether the next visit brings the same ones."""
 
 
 class Node(Protocol):

@@ -29,7 +29,10 @@ class Stalls:
         self._scores = b""
 
     def review(self, best: BestSplits) -> BestSplits:
-        """The splits to choose from: these, unless they would come back for ever."""
+        """The splits to choose from: these, unless they would come back for ever.
+
+        Then it is the runners-up if they lost by rounding. Otherwise this raises `NO_SPLIT`.
+        """
         stall = best.stall
         if stall is None:
             self._visits = self._identical = 0
@@ -42,14 +45,15 @@ class Stalls:
         if not settled and self._visits <= MAX_VISITS:
             return best
 
-        if settled and within_rounding(stall.real_score, stall.best_score):
+        if settled and within_rounding(stall.runner_up_score, stall.best_score):
             self.rescues += 1
             self._visits = self._identical = 0
-            return stall.real
+            return stall.runners_up
         raise Failure(
             Verdict.NO_SPLIT,
             f"the best score, {stall.best_score:.6g}, goes to a split that leaves all rows in "
-            f"one group, so the tree never ends; real splits get {stall.real_score:.6g} at most",
+            "one group, so the tree never ends; "
+            f"real splits get {stall.runner_up_score:.6g} at most",
         )
 
     def count_one_sided(self) -> None:

@@ -12,6 +12,7 @@ from judge.data.dataset import Dataset
 from judge.harness.folds import Rows
 from judge.harness.thresholds import Values, goes_second
 
+NO_LABEL = -1
 _ROWS_AT_ONCE = 10_000  # So that their cells stay in the CPU's cache.
 
 
@@ -19,7 +20,7 @@ _ROWS_AT_ONCE = 10_000  # So that their cells stay in the CPU's cache.
 class TreeNode:
     counts: list[int]
     """Training rows of each class. All zero in a branch that no training row took."""
-    label: int = -1
+    label: int = NO_LABEL
     """A leaf's class, as an index."""
     attribute: int = -1
     threshold: float | None = None
@@ -45,7 +46,7 @@ class Predictor:
 
     def __init__(self, tree: Tree) -> None:
         self.labels = np.fromiter([node.label for node in tree], np.intp, len(tree))
-        self._is_leaf = self.labels >= 0
+        self._is_leaf = self.labels != NO_LABEL
         places = np.flatnonzero(~self._is_leaf)
         splits = [tree[place] for place in places.tolist()]
         self._attributes = np.zeros(len(tree), dtype=np.intp)

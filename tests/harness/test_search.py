@@ -85,9 +85,10 @@ def test_a_later_submission_on_the_same_dataset_gets_the_same_calls(kept_cells, 
         assert calls(name, used) == calls(name, fresh())
 
 
-def test_the_collector_runs_again_after_a_failed_run():
+def test_the_garbage_collector_is_left_as_it_was():
+    before = gc.get_threshold()
     assert judge.evaluate(lambda counts: 1 / 0, "haberman").verdict == "RE"
-    assert gc.isenabled()
+    assert gc.get_threshold() == before
 
 
 def test_where_rows_end():

@@ -79,7 +79,7 @@ class Level:
         self.search, self.nodes, self.depth = search, nodes, depth
         self.ends = nodes.sizes.cumsum()
         self.scored, self.differ = np.zeros((2, len(nodes.sizes)), dtype=bool)
-        self.ready = self.scored.copy().data
+        self.ready = np.zeros(len(nodes.sizes), dtype=bool).data
         """Whether each node was scored, has rows that differ, and did not stall."""
         self.lacking: dict[int, set[int]] = defaultdict(set)
         """The continuous attributes that have no threshold in a node."""

@@ -25,12 +25,13 @@ class Candidates:
     """Every way to split one node, in the original's order: by attribute, then by threshold."""
 
     def __init__(self, table: RankedTable, rows: Rows, unused: Flags) -> None:
+        # These have a line for each attribute, and a column for each row.
         ranks = table.ranks.take(rows, axis=1)
         order = ranks.argsort(axis=1, kind="stable")
         values = table.columns.take(rows.take(order) + table.column_starts[:, None])
         thresholds = thresholds_after(values)
         group_sizes = np.empty(0, dtype=np.intp)
-        if len(table.discrete):
+        if len(table.discrete):  # An unused one has a single split, with threshold 0.
             thresholds[table.discrete] = np.nan
             thresholds[table.discrete[unused], -1] = 0
             slots = ranks.take(table.discrete, axis=0) + table.group_starts[:-1, None]
@@ -38,8 +39,8 @@ class Candidates:
 
         places = (~np.isnan(thresholds)).ravel().nonzero()[0]
         self.attributes, self.thresholds = places // len(rows), thresholds.take(places)
-        cuts = places + 1
-        for attribute in table.inexact:
+        cuts = places + 1  # Where each split's second group starts.
+        for attribute in table.inexact:  # A rounded or infinite midpoint moves its cut.
             own = self.attributes == attribute
             cuts[own] = attribute * len(rows) + values[attribute].searchsorted(self.thresholds[own])
         self.discrete = table.is_discrete.take(self.attributes)
@@ -48,6 +49,7 @@ class Candidates:
             np.count_nonzero(self.make_progress) and np.count_nonzero(ranks != ranks[:, :1])
         )
 
+        # The splits as the scorer is told of them.
         split_counts = np.bincount(self.attributes, minlength=len(ranks))
         self.continuous = table.continuous[split_counts.take(table.continuous) > 0].tolist()
         labels = table.labels.take(rows)
@@ -60,12 +62,11 @@ class Candidates:
         top = scores[scores.argmax()]
         best = BestSplits(self._splits_where(scores == top), self.continuous)
         if not any(split.makes_progress for split in best.splits):
-            real_top = scores[self.make_progress].max()
-            continuous = np.unique(self.attributes[self.make_progress & ~self.discrete]).tolist()
-            real = BestSplits(
-                self._splits_where(self.make_progress & (scores == real_top)), continuous
-            )
-            best.stall = Stall(float(top), real, float(real_top), scores.tobytes())
+            useful = self.make_progress
+            next_top = scores[useful].max()
+            continuous = np.unique(self.attributes[useful & ~self.discrete]).tolist()
+            runners_up = BestSplits(self._splits_where(useful & (scores == next_top)), continuous)
+            best.stall = Stall(float(top), runners_up, float(next_top), scores.tobytes())
         return best
 
     def _splits_where(self, wanted: Flags) -> list[Split]:
@@ -92,10 +93,8 @@ class SingleNode:
     """For each discrete attribute, whether no split above has used it."""
 
     def candidates(self) -> Candidates:
-        kept, key = (
-            _kept.setdefault(self.table, _Kept()),
-            self.rows.tobytes() + self.unused.tobytes(),
-        )
+        kept = _kept.setdefault(self.table, _Kept())
+        key = self.rows.tobytes() + self.unused.tobytes()
         if (found := kept.get(key)) is None:
             kept[key] = found = Candidates(self.table, self.rows, self.unused)
             kept.cells += len(found.splits.order) + len(found.splits.group_sizes) + _CELLS_PER_NODE
@@ -105,9 +104,9 @@ class SingleNode:
 
     def best_splits(self) -> BestSplits | None:
         candidates = self.candidates()
-        return (
-            candidates.best(self.scorer.score(candidates.splits)) if candidates.divisible else None
-        )
+        if not candidates.divisible:
+            return None
+        return candidates.best(self.scorer.score(candidates.splits))
 
     def children(self, split: Split) -> Sequence[SingleNode | None]:
         table, unused = self.table, self.unused
