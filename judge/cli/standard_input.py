@@ -5,15 +5,18 @@ It may as well hold a loop's list or the rest of a script, which must stay for i
 
 import os
 import re
+import select
 import stat
 import sys
+import time
 from contextlib import suppress
+from pathlib import Path
 
 from judge.data.catalog import DEFAULT_DATASET
 from judge.support.errors import InputError
 
 _PEEK_BYTES = 1 << 16
-_PIPELINE_SECONDS = 3.0
+_IDLE_SECONDS, _LONGEST_WAIT_SECONDS = 0.5, 20
 _LINES_OF_A_TABLE = 4
 _NAMES_A_FILE = r"(?i)\.(py|ipynb|cpp|cc|zip|csv|arff|xlsx)\b"
 
@@ -36,15 +39,15 @@ def default_dataset() -> str:
 
 
 def _peek(mode: int) -> bytes | None:
-    """What is waiting in a pipe. None if something is, but the system cannot show it."""
+    """What is waiting in a pipe. None if it holds, or will hold, something we cannot see."""
     if sys.platform == "win32":
         import _winapi
         import msvcrt
 
         return bytes(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(0), _PEEK_BYTES)[0])
-    import select
-
-    if not select.select([0], [], [], _PIPELINE_SECONDS if _ends_a_pipeline() else 0)[0]:
+    if not _wait_for_writer():
+        return None
+    if not _is_ready():
         return b""
     if stat.S_ISSOCK(mode):
         import socket
@@ -62,17 +65,48 @@ def _peek(mode: int) -> bytes | None:
         return copy.read()
 
 
-def _ends_a_pipeline() -> bool:
-    """Whether the pipe was made for this command, as in `curl ... | judge`, and is worth a wait.
+def _is_ready(seconds: float = 0) -> bool:
+    """Whether the pipe holds something, or has been closed."""
+    return bool(select.select([0], [], [], seconds)[0])
 
-    The parent holds a pipe that we merely inherited, or that it may never write to.
+
+def _wait_for_writer() -> bool:
+    """Let an earlier command of a pipeline begin its output. False if it works on and on."""
+    started = last_work = time.monotonic()
+    while not _is_ready() and (writers := _writers()):
+        now = time.monotonic()
+        if any(map(_is_working, writers)):
+            last_work = now
+        if now - started > _LONGEST_WAIT_SECONDS:
+            return False
+        if now - last_work > _IDLE_SECONDS or _is_ready(0.05):
+            break
+    return True
+
+
+def _writers() -> list[Path]:
+    """The commands before this one in a pipeline, as folders of Linux's /proc.
+
+    A pipe that ssh or a parent program holds open is nobody's standard output, so it has none.
     """
-    folder, parents = f"/proc/{os.getppid()}/fd", []
-    with suppress(OSError):
-        for entry in os.scandir(folder):
+    chain = [Path(f"/proc/{os.getpid()}")]
+    for reader in chain:  # The list grows as writers are found.
+        for process in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):
-                parents.append(entry.stat())
-    return bool(parents) and not any(os.path.samestat(os.fstat(0), each) for each in parents)
+                pipe = reader / "fd/0"
+                if process not in chain and pipe.is_fifo() and pipe.samefile(process / "fd/1"):
+                    chain.append(process)
+    return chain[1:]
+
+
+def _is_working(process: Path) -> bool:
+    """Whether it computes, waits for a disk, or has a connection open as `curl` does."""
+    try:
+        state = (process / "stat").read_bytes().rpartition(b")")[2].split()[0]
+        opened = (file for file in (process / "fd").iterdir() if int(file.name) > 2)
+        return state in (b"R", b"D") or any(file.is_socket() for file in opened)
+    except OSError:
+        return False
 
 
 def _is_table(opening: bytes) -> bool:

@@ -55,9 +55,22 @@ def test_the_option_always_wins():
 )
 def test_a_piped_table_is_never_passed_over(table, tmp_path):
     (tmp_path / "table").write_bytes(table)
-    done = shell(f"(sleep 0.5; cat table) | {JUDGE} {STARTER}", cwd=tmp_path)
+    done = shell(f"(sleep 0.2; cat table) | {JUDGE} {STARTER}", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert "--dataset -" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "delay",
+    ["while time.time() < end: pass", "pair = socket.socketpair(); time.sleep(2)"],
+    ids=["computing", "downloading"],
+)
+def test_a_table_that_is_slow_to_come_is_not_passed_over(delay):
+    program = f"import socket, time\nend = time.time() + 2\n{delay}\nprint('1,2,a\\n' * 9)"
+    writer = shlex.join([sys.executable, "-c", program])
+    done = shell(f"{writer} | cat | timeout 60 {JUDGE} {STARTER}")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "A table is piped in" in done.stderr
 
 
 def test_a_table_on_a_socket_is_not_passed_over():
@@ -77,6 +90,14 @@ def test_a_loops_list_is_left_unread(feed, tmp_path):
 def test_the_rest_of_a_script_is_left_unread():
     script = f"{JUDGE} {STARTER}\n" + "echo next\n" * 4
     assert shell("bash", input=script).stdout == ON_HEART + "next\n" * 4
+
+
+def test_a_sleeping_writer_is_not_waited_for():
+    with subprocess.Popen(["sleep", "600"], stdout=subprocess.PIPE) as sleeper:
+        try:
+            assert judge(STARTER, stdin=sleeper.stdout).stdout == ON_HEART
+        finally:
+            sleeper.kill()
 
 
 def test_an_idle_or_empty_pipe_changes_nothing():
