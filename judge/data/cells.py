@@ -10,6 +10,16 @@ from judge.support.text import listed
 GAP = "?"
 
 _GAP_WORDS = {"", GAP, "n/a", "nan", "+nan", "-nan", "null", "<na>"}
+_LABEL_NAMES = {
+    "class",
+    "label",
+    "target",
+    "outcome",
+    "result",
+    "diagnosis",
+    "survived",
+    "survival",
+}
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
 
 # Patterns stay strings, compiled at first use: a harness file needs none of them.
@@ -70,7 +80,15 @@ def is_word(text: str) -> bool:
 
 
 def names_label(text: str) -> bool:
-    return tidy(text).casefold() in ("class", "label", "target")
+    return tidy(text).casefold() in _LABEL_NAMES
+
+
+def words_of(name: str) -> list[str]:
+    """
+    >>> words_of("PatientID"), words_of("five_year outcome.")
+    (['patient', 'id'], ['five', 'year', 'outcome'])
+    """
+    return re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def key(text: str) -> Key:

@@ -140,7 +140,9 @@ def test_a_last_column_that_recodes_another(read):
     [
         ("Class,Sex,Survived", ["yes", "no"] * 6, "Survived"),
         ("class,sex,target_name", ["yes", "no"] * 6, "target_name"),
-        ("diagnosis,sex,region", ["u", "v"] * 6, "region"),
+        ("class,sex,hasSurvived", ["yes", "no"] * 6, "hasSurvived"),
+        ("ticket_class,sex,region", ["u", "v"] * 6, "region"),
+        ("diagnosis,sex,radius", [at / 4 for at in range(12)], "diagnosis"),
         ("Class,sex,weight", [at / 4 for at in range(12)], "Class"),
         ("target,sex,remark", ["late"] + [""] * 11, "target"),
     ],
@@ -154,6 +156,7 @@ def test_the_label_is_the_last_column_unless_it_plainly_is_none(read, header, la
     ("columns", "choices"),
     [
         ({"class": ["e", "p"] * 6, "habitat": [*"uvw"] * 4}, "--label class or --label habitat"),
+        ({"Survived": [0, 1] * 6, "Embarked": [*"CQS"] * 4}, "Survived or --label Embarked"),
         (
             {"Class": [*"123"] * 4, "Survived": [*"ny"] * 6, "Freq": range(40, 52)},
             "--label Class or --label Survived",
@@ -175,6 +178,7 @@ def test_a_label_in_doubt_is_asked_for(read, columns, choices):
         ("n", range(5, 35), "continuous"),
         ("n", [at * 7 % 30 for at in range(30)], "continuous"),
         ("PatientID", [at * at for at in range(30)], "continuous"),
+        ("PatientNumber", [at * at for at in range(30)], "continuous"),
         ("编号", range(0, 90, 3), "continuous"),
     ],
 )

@@ -105,3 +105,10 @@ def test_public_tables(name, options, attributes, class_sizes):
     dataset = load_dataset(SHARED / "data/tables" / name, ReadOptions(**options))
     assert len(dataset.attributes) == attributes
     assert np.bincount(dataset.labels).tolist() == class_sizes
+
+
+def test_measurements_are_not_taken_for_classes():
+    rows = [[at % 3] for at in range(12)]
+    with pytest.raises(InputError, match="y holds measurements"):
+        load_dataset((rows, [at / 7 for at in range(12)]))
+    assert load_dataset((rows, [0.5, 1.5] * 6)).classes == ("0.5", "1.5")

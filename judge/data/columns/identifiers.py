@@ -3,32 +3,35 @@
 A tree that splits on one learns the rows by heart. In a sorted file, it even scores well.
 """
 
-import re
-
 import numpy as np
 
+from judge.data.cells import words_of
 from judge.data.table import Column, Numbers, Table
 
 _ROWS_TO_TELL = 8
 _MOST_CATEGORIES = 20
-_NAME = (
-    r"(?i:(.*[\W_])?(id|no\.?|nr|number|index|row ?names?)|unnamed: 0|#|.*[编序学]号)|.*[a-z]I[dD]"
-)
+_LAST_WORDS = {"id", "no", "nr", "number", "index", "rowname", "rownames"}
+_ENDINGS = ("#", "编号", "序号", "学号", "unnamed: 0")
 
 
 def is_identifier(table: Table, column: Column, codes: Numbers) -> bool:
     """`codes` are the cells of a column of text, as numbers that are equal where the texts are."""
     is_text = not isinstance(column.cells, np.ndarray)
     cells = codes[~column.gaps()] if is_text else np.asarray(column.cells)
+    if (cells != cells.round()).any():
+        return False
     cells = cells[: len(table) - table.test_rows]  # A test file may count from 1 again.
     rows, values = len(cells), len(set(cells.tolist()))
     if is_text:
         return values == rows >= _ROWS_TO_TELL or values > max(_MOST_CATEGORIES, rows / 2)
-    if values < 0.9 * rows or (cells != cells.round()).any():
-        return False
-    is_unnamed_first = column.number == 1 and not column.name and any(table.names)
-    if is_unnamed_first or re.fullmatch(_NAME, column.name):
-        return True
-    # With no such name it must count the rows, in any order, and not be the only attribute.
+    if _is_named_like_one(table, column):
+        return values >= 0.9 * rows
     counts_rows = values == rows >= max(_ROWS_TO_TELL, 0.9 * (np.ptp(cells) + 1))
-    return bool(counts_rows) and len(table.columns) > 2
+    return bool(counts_rows) and len(table.columns) > 2  # Unless it is the only attribute.
+
+
+def _is_named_like_one(table: Table, column: Column) -> bool:
+    if not column.name:  # As pandas and R write their row numbers.
+        return column.number == 1 and any(table.names)
+    words = words_of(column.name)
+    return column.name.casefold().endswith(_ENDINGS) or (bool(words) and words[-1] in _LAST_WORDS)

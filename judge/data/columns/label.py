@@ -1,11 +1,10 @@
 """Choosing the column to predict, where the user has not."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
-from judge.data.cells import is_gap, key, names_label, quote
+from judge.data.cells import Key, is_gap, key, names_label, quote, words_of
 from judge.data.columns.numbers import with_numbers
 from judge.data.table import Column, Table
 from judge.support.errors import InputError
@@ -13,8 +12,6 @@ from judge.support.options import option
 
 _FEW_CLASSES = 5
 _MOST_NUMBERED_CLASSES = 30
-# Beside one of these, a column named `class` may be an attribute, as on the Titanic.
-_OUTCOME = r"(?i)(\b|_)(class|label|target|outcome|result|diagnosis|survived|survival)(\b|_)"
 
 
 def choose_label(table: Table) -> Column:
@@ -25,20 +22,21 @@ def choose_label(table: Table) -> Column:
     usable = [column for column in table.columns if not column.why_left_out]
     label = (declared or usable or table.columns)[-1]
     if table.is_prepared:
+        if label.kind != "discrete" and _has_many_fractions(_values(table, label)):
+            raise InputError("y holds measurements, not classes. Cut them into classes first.")
         return label
     objection = _why_no_label(table, label)
-    named = [each for each in usable if names_label(each.name) and not declared]
-    outcomes = [each for each in usable if re.search(_OUTCOME, each.name)]
-    if named and label not in outcomes:
-        if not objection or len(outcomes) > 1 or _why_no_label(table, named[0]):
-            doubt = f"{named[0]} is named like a label, but {label} is last"
-            raise _ask(table, doubt, *outcomes, *([] if objection else [label]))
-        table.notes.append(f"The label is {named[0]}. The last, {label}, is none: {objection}.")
-        return named[0]
+    # The Titanic's `Class` is no rival to a last column named `Survived`, or `has_survived`.
+    is_named = declared or any(map(names_label, words_of(label.name)))
+    rivals = [] if is_named else [column for column in usable if names_label(column.name)]
+    if objection and len(rivals) == 1 and not _why_no_label(table, rivals[0]):
+        table.notes.append(f"The label is {rivals[0]}. The last, {label}, is none: {objection}.")
+        return rivals[0]
     if objection:
         why = "is declared as the label" if declared else "is last, so it would be the label"
-        others = [each for each in outcomes if each is not label]
-        raise _ask(table, f"{label} {why}, but {objection}", *others)
+        raise _ask(table, f"{label} {why}, but {objection}", *rivals)
+    if rivals:
+        raise _ask(table, f"{rivals[0]} is named like a label, but {label} is last", *rivals, label)
     return label
 
 
@@ -53,18 +51,28 @@ def _why_no_label(table: Table, column: Column) -> str:
     gaps = column.gaps()
     if gaps.mean() > 0.75:
         return f"it is empty in {gaps.sum():,} of {len(gaps):,} rows"
-    cells = with_numbers(replace(table, notes=[]), [column.select(~gaps)], ".")[0].cells
-    values = set(cells.tolist() if isinstance(cells, np.ndarray) else map(key, set(cells)))
+    values, rows = _values(table, column), int((~gaps).sum())
     if len(values) == 1:
         return f"every row has the same value, {quote(column.select(~gaps).texts()[0])}"
-    if len(values) > _FEW_CLASSES:
-        is_many = len(values) > _MOST_NUMBERED_CLASSES
-        if isinstance(cells, np.ndarray) and (is_many or (cells != cells.round()).any()):
-            return f"it holds {len(values):,} different numbers, not classes"
-        if len(values) * 2 > len(cells):
-            return f"it has {len(values):,} different values in {len(cells):,} rows"
+    are_numbers = not any(word for _, word in values)
+    if are_numbers and (len(values) > _MOST_NUMBERED_CLASSES or _has_many_fractions(values)):
+        return f"it holds {len(values):,} different numbers, not classes"
+    if len(values) > max(_FEW_CLASSES, rows / 2):
+        return f"it has {len(values):,} different values in {rows:,} rows"
     copied = (other for other in table.columns if other is not column and _recodes(column, other))
     return next((f"it only repeats {other}" for other in copied), "")
+
+
+def _values(table: Table, column: Column) -> set[Key]:
+    [column] = with_numbers(replace(table, notes=[]), [column.select(~column.gaps())], ".")
+    if isinstance(column.cells, np.ndarray):
+        return {(number, "") for number in set(column.cells.tolist())}
+    return set(map(key, set(column.cells)))
+
+
+def _has_many_fractions(values: set[Key]) -> bool:
+    """A few classes may be named 0.5, 1.5 and so on, as ratings are."""
+    return len(values) > _FEW_CLASSES and any(number % 1 > 0 for number, _ in values)
 
 
 def _recodes(column: Column, other: Column) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from judge.data.cells import is_word, key, number, quote_all, tidy
 from judge.data.formats import harness, orange
@@ -140,7 +141,7 @@ def _sort_rows(
     kept, strays = [], []
     for index in indices:
         row = grid.rows[index]
-        if row != header and len(row) >= width and not filled(row[width:]):
+        if row != header and (len(row) == width or (len(row) > width and not filled(row[width:]))):
             kept.append(index)
         elif row == header or is_comment(row):
             strays.append(index)
@@ -164,8 +165,8 @@ def _length_hint(row: Sequence[str], width: int) -> str:
 
 def _columns(body: Grid, header: list[str], width: int) -> list[Column]:
     names = [tidy(name) for name in [*header, *[""] * width][:width]]
-    cells = zip(*body.rows, strict=False)  # Rows may end in any number of empty cells.
-    columns = [Column(at + 1, name, next(cells)) for at, name in enumerate(names)]
+    cells = list(chain.from_iterable(row[:width] for row in body.rows))
+    columns = [Column(at + 1, name, cells[at::width]) for at, name in enumerate(names)]
     for column in columns:
         if any(names) and not column.name and len(filled(column.texts())) * 2 < len(body.rows):
             column.why_left_out = "it has no name and is mostly empty"
