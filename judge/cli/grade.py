@@ -112,5 +112,5 @@ def _summary(graded: "Graded", out: "OutputFolder") -> list[str]:
         f"Feedback: {out.feedback}",
         f"Code:     {out.code}",
         f"Report:   {out.report}",
-        *(f"Ranking:  {out.standings[final]}" for final in sorted(graded.standings)),
+        *(f"Ranking:  {out.standings(each.final)}" for each in graded.standings),
     ]

@@ -164,8 +164,8 @@ def test_an_edit_to_the_grades_is_never_lost(tmp_path):
     assert stopped.returncode == 2 and points(out)["a"] == "4.5"
     assert "a: points was '0', is '4.5'" in stopped.stderr and "overrides.csv" in stopped.stderr
 
-    write(out, {"overrides.csv": "student,points,reason\nab,4.5,Right on paper\n"})
-    assert "no student 'ab'; did you mean 'a'?" in judge(*GRADE).stderr
+    write(out, {"overrides.csv": "student,points,reason\naa,4.5,Right on paper\n"})
+    assert "no student 'aa'; did you mean 'a'?" in judge(*GRADE).stderr
     edit(out / "overrides.csv", "ab,", "a,")
     assert judge(*GRADE, "--fresh").returncode == 0
     assert points(out) == {"a": "4.5", "b": "8"}

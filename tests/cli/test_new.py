@@ -124,3 +124,14 @@ def test_two_criteria_for_one_function_are_refused_with_no_solution_too(folder):
     edit(path, 'dataset = "heart"', 'criterion = "own.py"')
     write(folder, {"own.py": (EXAMPLES / "gini-instead.py").read_text()})
     assert "no answer can pass both" in judge("new", folder, "--update").stderr
+
+
+def test_the_untouched_starter_earns_nothing_from_a_run_at_home_or_in_class(folder):
+    edit(folder / "assignment.toml", "# min_precision = 65", "needs = []  #")
+    assert judge("new", folder, "--update").returncode == 0
+    starter = folder / "student" / "starter.py"
+    for assignment in (folder, folder / "student"):
+        printed = judge("grade", assignment, starter).stdout
+        assert "\n0 of 10 points" in printed and "the starter as it was handed out" in printed
+    edit(starter, "return 0.0", "return 1.0")
+    assert "\n2 of 10 points" in judge("grade", starter.parent, starter).stdout

@@ -127,7 +127,7 @@ def test_a_unique_name_or_login_matches(book, name):
 @pytest.mark.parametrize(
     ("students", "words"),
     [
-        ([student("Same Name")], "fits Name, Same (11), Name, Same (12)"),
+        ([student("Same Name")], "fits Name, Same (11); Name, Same (12)"),
         ([student("nobody")], "nobody has"),
         ([student("élèvepremière", "canvas", "77")], "nobody has"),
         ([student("élèvepremière", "canvas", "11")], "has another name"),

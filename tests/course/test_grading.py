@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 
 from judge.course.assignment import read_assignment
-from judge.course.grades import Outcome, Override
+from judge.course.grades import Outcome, Override, Results
 from judge.course.grading import marking
 from judge.course.grading.batch import Batch
 from judge.course.grading.changes import find_changes
-from judge.course.grading.overrides import override_records, read_overrides
+from judge.course.grading.overrides import read_overrides
 from judge.course.grading.scoring import JudgedAttempt, make_grade
 from judge.course.grading.store import FILE_NAME, open_store
 from judge.course.handins import Student, open_download
@@ -91,7 +91,7 @@ def batch_with(folder, monkeypatch, tests, answer):
     read = read_assignment(assignment(folder, tests))
     handins = open_download(write(folder / "class", {"a.py": RIGHT, "b.py": RIGHT})).handins
     with open_store(folder) as store:
-        rounds = [Batch(read, store, "").judge(handins, 1, float) for _ in range(2)]
+        rounds = [Batch(read, store).judge(handins) for _ in range(2)]
     return [[make_grade(read, STUDENT, each).points for each in judged] for judged in rounds]
 
 
@@ -164,8 +164,9 @@ def test_a_lost_grade_is_listed_before_falls_and_rises():
 
 def typed(folder, cell, total=10, last=None):
     write(folder, {"o.csv": f'student,points,reason\ns,"{cell}",Appeal\n'})
-    records = override_records(folder / "o.csv")
-    return read_overrides(records, total, lambda _: STUDENT, {"s": last} if last else {})["s"][1]
+    if last:
+        last = Results(title="", tests=(last.scores[0].test,), grades=(last,), confinement="")
+    return read_overrides(folder / "o.csv", total, lambda _: STUDENT, last)[STUDENT]
 
 
 @pytest.mark.parametrize("cell", ["", "ten", "75%", "9%", "75", "+75", "nan", "++1", "1 of"])
@@ -194,6 +195,13 @@ def test_a_changed_total_under_an_override_is_asked_about(tmp_path):
     assert typed(tmp_path, "18", total=18, last=last).points == 18
 
 
+def test_an_override_and_a_new_total_in_one_regrade_are_asked_about_too(tmp_path):
+    last = grade_of(tmp_path, CHECK, {"Formula": WA})
+    with pytest.raises(InputError, match="gives 8 of 8, but the assignment now has 18 points"):
+        typed(tmp_path, "8", total=18, last=last)
+    assert typed(tmp_path, "15", total=18, last=last).points == 15
+
+
 def test_a_plus_sign_that_a_spreadsheet_dropped_is_asked_about(tmp_path):
     last = replace(grade_of(tmp_path, CHECK, {"Formula": OK}), override=typed(tmp_path, "+2"))
     with pytest.raises(InputError, match=r"it was \+2 and is now 2"):
@@ -202,8 +210,8 @@ def test_a_plus_sign_that_a_spreadsheet_dropped_is_asked_about(tmp_path):
 
 def test_overrides_as_a_spreadsheet_saves_them(tmp_path):
     write(tmp_path, {"o.csv": "Appeals;;\r\nReason;Student;Points\r\n;;\r\nLate, ill; a ;7,5\r\n"})
-    found = read_overrides(override_records(tmp_path / "o.csv"), 10, lambda _: STUDENT, {})
-    assert found == {"s": (STUDENT, Override(7.5, "Late, ill", out_of=10))}
+    found = read_overrides(tmp_path / "o.csv", 10, lambda _: STUDENT, None)
+    assert found == {STUDENT: Override(7.5, "Late, ill", out_of=10)}
 
 
 def test_a_histogram_counts_everyone_in_a_few_bars():

@@ -177,12 +177,53 @@ def test_a_students_zip_beside_a_download_speaks_for_nobody_else(pack, others):
     }
 
 
+CANVAS = zipped({"ann_101_10_a.py": code(1), "bo_102_11_a.py": code(2)})
+FORGED = zipped({"ann_101_9999_a.py": code(0), "bo_102_9999_a.py": code(0)})
+
+
+def moodle(**numbers):
+    folders = {"ann": "Ann_7_assignsubmission_file", "bo": "Bo_8_assignsubmission_file"}
+    return zipped({f"{folders[name]}/a.py": code(number) for name, number in numbers.items()})
+
+
 def test_a_download_that_is_not_named_as_one_is_pointed_out(tmp_path):
-    real = zipped({"ann_101_10_a.py": code(1), "bo_102_11_a.py": code(2)})
-    write(tmp_path, {"hw1.zip": real})
+    write(tmp_path, {"spring.zip": CANVAS})
     assert list(graded(tmp_path)) == ["canvas-101", "canvas-102"]
     download = open_download(write(tmp_path, {"zed.py": code(3)}))
-    assert "hw1.zip. If you downloaded it, start its name with" in download.remarks[0]
+    assert "spring.zip. If you downloaded it, start its name with" in download.remarks[0]
+
+
+@pytest.mark.parametrize(
+    "name", ["hw1", "Homework 2 (1)", "作业3", "split_trees", "hw1_submissions"]
+)
+@pytest.mark.parametrize("own", ["zed", "zed_hw1", "hw1_2021011006", "zed-hw1-77"])
+def test_a_download_may_be_named_after_the_homework(tmp_path, name, own):
+    write(tmp_path, {f"{name}.zip": CANVAS, f"{own}.zip": FORGED})
+    found = graded(tmp_path, title="Split trees")
+    assert found == {"canvas-101": code(1), "canvas-102": code(2), own: code(0)}
+
+
+def test_a_student_who_takes_the_homeworks_name_replaces_nobodys_work(tmp_path):
+    write(tmp_path / "a", {"submissions.zip": CANVAS, "hw1.zip": FORGED})
+    assert graded(tmp_path / "a") == {"canvas-101": code(1), "canvas-102": code(2), "hw1": code(0)}
+    write(tmp_path / "b", {"homework1.zip": CANVAS, "hw1.zip": FORGED})
+    assert list(graded(tmp_path / "b")) == ["homework1", "hw1"]
+    write(tmp_path / "c", {"1.py": code(1), "Zed-hw1-77.zip": moodle(ann=0, bo=0)})
+    found = graded(tmp_path / "c", roster=roster(tmp_path, "id,name\n1,Ann\n2,Zed Li"))
+    assert found == {"1": code(1), "Zed-hw1-77": code(0)}
+
+
+def test_two_moodle_downloads_are_joined_and_the_same_work_is_late_in_both(tmp_path):
+    files = {"ML-Trees-45.zip": moodle(ann=1, bo=2), "ML-Trees-45 (1).zip": moodle(ann=1, bo=3)}
+    rows = [
+        f"Participant {n},{name},Submitted for grading - 2 hours late,,-"
+        for n, name in ((7, "Ann"), (8, "Bo"))
+    ]
+    header = "Identifier,Full name,Status,Grade,Last modified (grade)"
+    book = gradebook(tmp_path, "\n".join([header, *rows]))
+    download = open_download(write(tmp_path / "class", files), gradebook=book)
+    assert last_code(download) == {"moodle-7": code(1), "moodle-8": code(3)}
+    assert lateness(download) == {"moodle-7": [True], "moodle-8": [False, True]}
 
 
 def test_an_early_and_a_late_download_are_joined(pack):

@@ -7,22 +7,18 @@ from typing import Any
 
 import tomli_w
 
-from judge.course.assignment.model import Assignment, Test, digest
+from judge.course.assignment.model import Assignment, RunSpec, Test, digest
 from judge.course.assignment.read import FILE_NAME
 from judge.submission.work import read_work
 from judge.support.errors import InputError
 
 DATA_FOLDER = "test-data"
 
+_STARTER_COPY = f"{DATA_FOLDER}/starter.txt"
+"""Students edit the starter itself, so practice needs this to tell when they have not."""
 _PUBLIC_KEYS = (
-    "format",
-    "title",
-    "imports",
-    "time_limit",
-    "memory_limit",
-    "due",
-    "timezone",
-    "late",
+    *("format", "title", "imports", "time_limit", "memory_limit"),
+    *("due", "timezone", "late"),
 )
 _PRACTICE_HEADING = "# The tests that students can run. `judge new --update` rewrites this file.\n"
 
@@ -43,8 +39,15 @@ def practice_copy(assignment: Assignment) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     document = {key: assignment.settings[key] for key in _PUBLIC_KEYS if key in assignment.settings}
     tables = [_for_practice(test, files) for test in assignment.tests]
+    if "starter" in assignment.files and any(map(_could_pass_a_starter, assignment.tests)):
+        document["starter"] = _STARTER_COPY
+        files[_STARTER_COPY] = assignment.files["starter"].read_bytes()
     text = tomli_w.dumps(document | {"practice": True, "test": tables})
     return {FILE_NAME: (_PRACTICE_HEADING + text).encode(), **files}
+
+
+def _could_pass_a_starter(test: Test) -> bool:
+    return isinstance(test.spec, RunSpec) and not test.needs and not test.is_secret
 
 
 def _for_practice(test: Test, files: dict[str, bytes]) -> dict[str, Any]:

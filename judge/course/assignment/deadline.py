@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
@@ -61,7 +62,8 @@ class Deadline:
 
 def read_deadline(top: TopKeys) -> Deadline:
     due = None if top.due is None else read_time(top.due)
-    zone = _zone(top.timezone) if top.timezone else due.tzinfo if due else None
+    own_zone = due.tzinfo if due else None
+    zone = _zone(top.timezone) if top.timezone else own_zone
     if due and not zone:
         raise InputError('due needs the name of its timezone, as in: timezone = "Asia/Shanghai"')
     if due and not due.tzinfo:
@@ -91,12 +93,9 @@ def read_time(given: object) -> datetime:
         *parts, offset = found.groups()
         ends = (0, 0, 0, 23, 59, 59)
         text = "{}-{}-{} {}:{}:{}".format(*(p or end for p, end in zip(parts, ends, strict=True)))
-        try:
-            moment = datetime.strptime(
-                text + (offset or ""), f"%Y-%m-%d %H:%M:%S{'%z' if offset else ''}"
-            )
-        except ValueError:
-            moment = None
+        layout = "%Y-%m-%d %H:%M:%S" + ("%z" if offset else "")
+        with suppress(ValueError):
+            moment = datetime.strptime(text + (offset or ""), layout)
     if moment is None or not 1970 < moment.year < 9000:
         raise InputError(f'{str(given)[:40]!r} is no time. Write it as "2027-03-01 23:59"')
     return moment

@@ -102,6 +102,10 @@ class Assignment:
     def max_points(self) -> float:
         return round(sum(test.points for test in self.tests), 6)
 
+    @property
+    def has_hidden_tests(self) -> bool:
+        return any(test.hidden for test in self.tests)
+
     @cached_property
     def visible(self) -> "Assignment":
         """Without the hidden tests. Whatever a student can steer is decided by this alone."""

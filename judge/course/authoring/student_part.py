@@ -29,12 +29,15 @@ _FIRST_RELEASE_STARTERS = (
     "9f2b503fc0d1",
     "9af10a2893fb",
 )
+"""Digests of the starters that release 0.1 wrote, which kept no such record."""
 
 
 def write_student_part(assignment: Assignment) -> list[str]:
     """Keeps what the teacher has written there. Gives remarks on what was kept."""
     folder = assignment.folder / FOLDER
     handout, starter = _handout(assignment, online=False), _starter(assignment, online=False)
+    if starter:
+        write_atomically(folder / "starter.py", starter)
     files = practice_copy(assignment)
     in_use = {path for test in assignment.tests for path in test.files.values()}
     for name in _copied_before(folder) - files.keys():
@@ -43,8 +46,6 @@ def write_student_part(assignment: Assignment) -> list[str]:
     for name, content in files.items():
         write_atomically(folder / name, content)
     write_atomically(folder / "handout.md", handout)
-    if starter:
-        write_atomically(folder / "starter.py", starter)
     record = {"title": assignment.title, "starter": _digest((starter or "").encode())}
     write_atomically(assignment.folder / _RECORD, tomli_w.dumps(record))
     if leaks := _leaks(assignment):
@@ -83,13 +84,12 @@ def refuse_to_hand_out(assignment: Assignment, output: Path) -> None:
 
 def _copied_before(folder: Path) -> set[str]:
     """A dataset that was visible then may be hidden now."""
-    names = {FILE_NAME}
+    names: set[str] = set()
     with suppress(InputError):
-        for table in read_document(folder / FILE_NAME).get("test", []):
-            names |= {str(table.get(key)) for key in ("dataset", "test_file")}
-    return {
-        n for n in names if n == FILE_NAME or (n.startswith(f"{DATA_FOLDER}/") and ".." not in n)
-    }
+        document = read_document(folder / FILE_NAME)
+        for table in [document, *document.get("test", [])]:
+            names |= {str(table.get(key)) for key in ("dataset", "test_file", "starter")}
+    return {FILE_NAME, *(n for n in names if n.startswith(f"{DATA_FOLDER}/") and ".." not in n)}
 
 
 def _leaks(assignment: Assignment) -> list[str]:

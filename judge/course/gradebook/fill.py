@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.course.directory import Directory
 from judge.course.gradebook import canvas, moodle
 from judge.course.gradebook.moodle_status import Status
 from judge.course.gradebook.sheet import Row, Sheet
-from judge.course.students import Directory, Platform, Student
+from judge.course.grades import number
+from judge.course.students import Student
 from judge.data.spreadsheet import Verbatim, csv_bytes, parse_number, read_csv
 from judge.support.errors import InputError
 
@@ -39,7 +41,6 @@ class Filled:
 class Gradebook:
     def __init__(self, sheet: Sheet, max_points: float) -> None:
         self._sheet, self._max_points = sheet, max_points
-        self.platform: Platform = sheet.platform
         # Canvas lists a student once for each of their sections.
         self.rows = {row.student: row for row in sheet.rows}
         self.directory = Directory(self.rows)
@@ -83,8 +84,8 @@ class Gradebook:
             points = points / self._max_points * maximum
             # Rounding must not lift full marks over the maximum.
             if points <= maximum < round(points, 2):
-                return _decimal(maximum, places=5)
-        return _decimal(points)
+                return number(round(maximum, 5))
+        return number(round(points, 2))  # Both platforms read a decimal point, in any language.
 
     def _scaling_note(self) -> list[str]:
         maximum = self._sheet.maximum
@@ -126,8 +127,3 @@ def open_gradebook(path: str | os.PathLike[str], *, title: str, max_points: floa
     if not sheet.rows:
         raise InputError(f"{path} lists no students")
     return Gradebook(sheet, max_points)
-
-
-def _decimal(number: float, places: int = 2) -> str:
-    """Both platforms read a decimal point, in any language."""
-    return f"{round(number, places) + 0:.{places}f}".rstrip("0").rstrip(".")

@@ -51,9 +51,10 @@ def read_status(cell: str) -> Status:
     for remark in remarks:
         if _LATE.search(remark.casefold()):
             return Status(late=True, late_by=_duration(remark.casefold()))
-    lengths = [remark for remark in remarks if re.search(r"\d", remark)]
-    is_known = not state or _NOT_DRAFT.search(state.casefold())
-    return Status(unclear=lengths[0] if lengths else "" if is_known else state)
+    for remark in remarks:
+        if re.search(r"\d", remark):  # A length of time, which may say how late.
+            return Status(unclear=remark)
+    return Status(unclear="" if _NOT_DRAFT.search(state.casefold()) else state)
 
 
 def _duration(text: str) -> timedelta | None:

@@ -6,18 +6,17 @@ stand, and say that this submission was not graded.
 
 import json
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from judge.course.assignment import Assignment, Deadline, read_assignment
+from judge.course.assignment import Assignment, read_assignment
 from judge.course.gradescope.container import Container
 from judge.course.gradescope.metadata import read_metadata
 from judge.course.gradescope.results import UNKNOWN, Report, Settings, earlier_attempts
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
-from judge.course.grading.scoring import JudgedAttempt, counting_attempt
+from judge.course.grading.scoring import JudgedAttempt, attempts_allowed, counting_attempt
 from judge.course.report.feedback import full_text
 from judge.runner.confinement.status import available_confinement
 from judge.runner.cpp.toolchain import find_toolchain
@@ -48,8 +47,8 @@ def grade(root: Path, assignment: Assignment, settings: Settings) -> None:
     metadata = read_metadata(root / "submission_metadata.json")
     report = Report(assignment, settings, metadata.members(assignment.deadline))
     earlier, now = earlier_attempts(assignment, metadata.earlier), metadata.created_at
-    write(report.failure(earlier))
-    if not _is_allowed(assignment, earlier):
+    write(report.failure(earlier))  # This stands unless the grading gets to its end.
+    if attempts_allowed(assignment, [*earlier, JudgedAttempt()]) <= len(earlier):
         used = plural(len(earlier), "attempt")
         write(report.results(earlier, f"You have used your {used}, so this one was not graded."))
         return
@@ -60,12 +59,13 @@ def grade(root: Path, assignment: Assignment, settings: Settings) -> None:
         require_confinement(assignment, [PACKAGE, *(root / name for name in private)])
     work = read_work(root / "submission", assignment.handed_out)
     attempt = replace(container.judge(work, hidden=False), time=now)
-    if counting_attempt(assignment, [*earlier, attempt], report.extension) == len(earlier):
-        attempt = replace(container.judge(work), time=now)
-        is_unsure = assignment.counts == "best" and {a.problem for a in earlier} == {UNKNOWN}
-        remark = _ACTIVATE if is_unsure else ""
-    else:
+    remark = ""
+    if counting_attempt(assignment, [*earlier, attempt], report.extension) < len(earlier):
         remark = report.passed_over(attempt)
+    else:  # Only the attempt that counts gets the hidden tests.
+        attempt = replace(container.judge(work), time=now)
+        if assignment.counts == "best" and {each.problem for each in earlier} == {UNKNOWN}:
+            remark = _ACTIVATE
     alone = report.grade([attempt])
     if alone.verdict != Verdict.IE:
         write(report.results([*earlier, attempt], remark))
@@ -74,12 +74,6 @@ def grade(root: Path, assignment: Assignment, settings: Settings) -> None:
     due, theirs = assignment.deadline.due, metadata.assignment.due
     if due and theirs and due.replace(second=59) != theirs:
         print(f"Gradescope's due date is {theirs}, but lateness is counted from {due}.")
-
-
-def _is_allowed(assignment: Assignment, earlier: Sequence[JudgedAttempt]) -> bool:
-    """Whether an attempt is left: were the last to count, however late, a new one would."""
-    simplest = replace(assignment, counts="last", deadline=Deadline())
-    return counting_attempt(simplest, [*earlier, JudgedAttempt()]) == len(earlier)
 
 
 if __name__ == "__main__":

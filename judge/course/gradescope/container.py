@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from judge.course.assignment import Assignment
 from judge.course.grades import Outcome
-from judge.course.grading.marking import Marking
+from judge.course.grading.marking import Marking, Step
 from judge.course.grading.scoring import JudgedAttempt
 from judge.course.grading.testing import failed_outcome
 from judge.runner.limits import MIN_MEMORY_MIB
@@ -37,26 +37,21 @@ class Container:
 
     def judge(self, work: Work, hidden: bool = True) -> JudgedAttempt:
         """A later call for the same work runs only what is left."""
-        while True:
-            with Marking(self._assignment, work, self._known) as marking:
-                self._known = marking.known
-                if self._finishes(marking, hidden):
-                    return marking.attempt
+        with Marking(self._assignment, work, self._known) as marking:
+            while steps := marking.pending(hidden):
+                self._run_in_time(marking, steps[0])
+        self._known = marking.known
+        return marking.attempt
 
-    def _finishes(self, marking: Marking, hidden: bool) -> bool:
-        """A test that is cut off leaves its runner in no state to go on."""
-        while steps := marking.pending(hidden):
-            seconds = self._seconds_for_one_of(len(self._assignment.tests) - len(marking.outcomes))
-            try:
-                with _time_limit(seconds):
-                    marking.run(steps[0])
-            except _OutOfTime:
-                message = (
-                    f"it did not finish in the {seconds:.0f} s that Gradescope had left for it"
-                )
-                marking.known[steps[0].key] = failed_outcome(Fault(Verdict.TLE, message))
-                return False
-        return True
+    def _run_in_time(self, marking: Marking, step: Step) -> None:
+        seconds = self._seconds_for_one_of(len(self._assignment.tests) - len(marking.outcomes))
+        try:
+            with _time_limit(seconds):
+                marking.run(step)
+        except _OutOfTime:
+            marking.close()  # A runner that was cut off is in no state to go on.
+            message = f"it did not finish in the {seconds:.0f} s that Gradescope had left for it"
+            marking.known[step.key] = failed_outcome(Fault(Verdict.TLE, message))
 
     def _seconds_for_one_of(self, tests: int) -> float:
         """One slow test may take most of the time, but cannot cost the others their points."""

@@ -92,16 +92,18 @@ class Report:
         """The feedback on an attempt that does not count."""
         grade = for_student(self.grade([attempt], hidden=False))
         tests = [] if grade.problem else map(section, grade.scores)
-        return "\n\n".join(
-            [f"This attempt does not count. {self._overview([attempt], False)}", *tests]
-        )
+        total = self._visible_overview([attempt])
+        return "\n\n".join([f"This attempt does not count. {total}", *tests])
 
-    def _overview(self, attempts: Sequence[JudgedAttempt], is_whole: bool = True) -> str:
+    def _overview(self, attempts: Sequence[JudgedAttempt]) -> str:
         """A total would give away the hidden tests' points."""
-        is_open = is_whole and self.settings.hidden_visibility == "visible"
-        if is_open or not any(test.hidden for test in self.assignment.tests):
+        if self.settings.hidden_visibility == "visible":
             return overview(for_student(self.grade(attempts)))
-        return f"On the visible tests: {overview(for_student(self.grade(attempts, hidden=False)))}"
+        return self._visible_overview(attempts)
+
+    def _visible_overview(self, attempts: Sequence[JudgedAttempt]) -> str:
+        text = overview(for_student(self.grade(attempts, hidden=False)))
+        return f"On the visible tests: {text}" if self.assignment.has_hidden_tests else text
 
 
 def not_graded() -> dict[str, Any]:

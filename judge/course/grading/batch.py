@@ -1,5 +1,6 @@
 """Judging many hand-ins on all cores, and running nothing whose outcome is already stored."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,31 +13,83 @@ from judge.course.grading.marking import Marking
 from judge.course.grading.scoring import JudgedAttempt, counting_attempt, extension_of
 from judge.course.grading.store import Store
 from judge.course.grading.testing import failed_outcome
-from judge.course.handins import Attempt, Handin
+from judge.course.handins import Handin
 from judge.diagnosis.result import judges_fault
 from judge.submission.work import Work
 from judge.support.parallel import Lost, in_parallel
 from judge.verdicts import Fault, Verdict
 
+TRIES = 2
+"""How often an attempt is run if the judge itself keeps failing on it."""
+
 Known = dict[str, Outcome]
-Place = tuple[int, int]
-"""Of a hand-in in the class, and of an attempt in the hand-in."""
 
 
 class _Task(NamedTuple):
-    place: Place
+    entry: int
+    """The place of the hand-in in the class."""
+    attempt: int
+    """The place of the attempt in the hand-in."""
     work: Work
     known: Known
+
+
+class _Entry:
+    """One hand-in, and how far its attempts have been judged."""
+
+    def __init__(self, assignment: Assignment, handin: Handin) -> None:
+        self.handin = handin
+        self.attempts = [
+            JudgedAttempt(time=each.time, late=each.late, late_by=each.late_by)
+            for each in handin.attempts
+        ]
+        self._assignment = assignment
+        self._done: set[int] = set()
+        self._failures: Counter[int] = Counter()
+
+    def next_attempt(self) -> int | None:
+        """The one that would count if all went well for it. None once that one is done."""
+        extension = extension_of(self._assignment, self.handin.members)
+        place = counting_attempt(self._assignment, self.attempts, extension)
+        return None if place in self._done else place
+
+    def record(self, place: int, judged: JudgedAttempt) -> None:
+        sent = self.attempts[place]
+        self.attempts[place] = replace(judged, time=sent.time, late=sent.late, late_by=sent.late_by)
+        self._failures[place] += _has_failed(judged)
+        if not _has_failed(judged) or self._failures[place] == TRIES:
+            self._done.add(place)
+
+    def reopen(self) -> None:
+        """For the hidden tests. A visible one that the judge failed on must not run among them."""
+        self._done = {place for place, each in enumerate(self.attempts) if _has_failed(each)}
+        self._failures.clear()
 
 
 class Batch:
     """An attempt is read only when it might count and a core is free, so memory stays flat."""
 
-    def __init__(self, assignment: Assignment, store: Store, judge_digest: str) -> None:
+    def __init__(self, assignment: Assignment, store: Store) -> None:
         self._assignment, self._store = assignment, store
-        self._prefixes = {False: judge_digest, True: judge_digest + compiler_digest()}
+        self._compiler = compiler_digest()
         self.ran: set[int] = set()
         """The places of the hand-ins that had a test to run."""
+
+    def judge(
+        self,
+        handins: Sequence[Handin],
+        jobs: int = 1,
+        on_progress: Callable[[float], None] = lambda _: None,
+    ) -> list[list[JudgedAttempt]]:
+        """Hidden tests wait for everybody's visible ones, whose output students see."""
+        entries = [_Entry(self._assignment, handin) for handin in handins]
+        stages = (False, True) if self._assignment.has_hidden_tests else (False,)
+        for stage, hidden in enumerate(stages):
+            for entry in entries:
+                entry.reopen()
+            for count, _ in enumerate(self._run_all(entries, hidden, jobs), 1):
+                on_progress((stage + min(1, count / len(entries))) / len(stages))
+        return [entry.attempts for entry in entries]
 
     def judge_work(self, work: Work) -> JudgedAttempt:
         """One piece of work, in this process."""
@@ -44,22 +97,6 @@ class Batch:
             attempt = marking.finish()
         self._remember(work, marking.known)
         return attempt
-
-    def judge(
-        self, handins: Sequence[Handin], jobs: int, on_progress: Callable[[float], None]
-    ) -> list[list[JudgedAttempt]]:
-        """Hidden tests wait for everybody's visible ones, whose output students see."""
-        self._handins, self._jobs = handins, jobs
-        self._attempts = [[timed(JudgedAttempt(), a) for a in each.attempts] for each in handins]
-        self._failed_once: set[Place] = set()
-        has_hidden = any(test.hidden for test in self._assignment.tests)
-        share = 0.5 if has_hidden else 1.0
-        self._judge_all(False, set(), lambda done: on_progress(done * share))
-        if has_hidden:
-            failed = {place for place in self._failed_once if self._has_failed(place)}
-            self._failed_once = set()
-            self._judge_all(True, failed, lambda done: on_progress((1 + done) * share))
-        return self._attempts
 
     def marking(self, work: Work) -> Marking:
         """With what the store knows of it."""
@@ -69,69 +106,49 @@ class Batch:
                 marking.known[key] = outcome
         return marking
 
-    def _judge_all(self, hidden: bool, done: set[Place], show: Callable[[float], None]) -> None:
+    def _run_all(self, entries: Sequence[_Entry], hidden: bool, jobs: int) -> Iterator[_Task]:
         """In rounds, since a result may hand the lead to another attempt, or need a second try."""
-        run, has_run = partial(_run, self._assignment, hidden), True
-        while has_run:
-            has_run = False
-            for task, result in in_parallel(run, self._tasks(hidden, done), self._jobs):
-                has_run = True
-                self.ran.add(task.place[0])
-                self._record(task, result, hidden)
-                if not self._has_failed(task.place) or task.place in self._failed_once:
-                    done.add(task.place)
-                if self._has_failed(task.place):
-                    self._failed_once.add(task.place)
-                show(min(1, len(done) / len(self._handins)))
+        run = partial(_run, self._assignment, hidden)
+        while any(entry.next_attempt() is not None for entry in entries):
+            for task, result in in_parallel(run, self._tasks(entries, hidden), jobs):
+                marking = self._finished(task, result, hidden)
+                entries[task.entry].record(task.attempt, marking.attempt)
+                self.ran.add(task.entry)
+                yield task
 
-    def _tasks(self, hidden: bool, done: set[Place]) -> Iterator[_Task]:
-        for index, handin in enumerate(self._handins):
-            attempts, extension = (
-                self._attempts[index],
-                extension_of(self._assignment, handin.members),
-            )
-            while (
-                place := (index, counting_attempt(self._assignment, attempts, extension))
-            ) not in done:
-                work = handin.attempts[place[1]].read()
+    def _tasks(self, entries: Sequence[_Entry], hidden: bool) -> Iterator[_Task]:
+        """At most one for each hand-in. What the store can answer is recorded on the way."""
+        for index, entry in enumerate(entries):
+            while (place := entry.next_attempt()) is not None:
+                work = entry.handin.attempts[place].read()
                 marking = self.marking(work)
                 if marking.pending(hidden):
-                    yield _Task(place, work, marking.known)
+                    yield _Task(index, place, work, marking.known)
                     break
-                self._set(place, marking)
-                done.add(place)
+                entry.record(place, marking.attempt)
 
-    def _record(self, task: _Task, result: Known | Lost, hidden: bool) -> None:
-        known = task.known if isinstance(result, Lost) else result
-        self._remember(task.work, known)
-        marking = Marking(self._assignment, task.work, known)
+    def _finished(self, task: _Task, result: Known | Lost, hidden: bool) -> Marking:
         if isinstance(result, Lost):
+            marking = Marking(self._assignment, task.work, task.known)
             marking.give_up(failed_outcome(Fault(Verdict.IE, result.message)), hidden)
-        self._set(task.place, marking)
-
-    def _set(self, place: Place, marking: Marking) -> None:
-        index, number = place
-        self._attempts[index][number] = timed(
-            marking.attempt, self._handins[index].attempts[number]
-        )
-
-    def _has_failed(self, place: Place) -> bool:
-        outcomes = self._attempts[place[0]][place[1]].outcomes.values()
-        return any(outcome.verdict == Verdict.IE for outcome in outcomes)
+            return marking
+        self._remember(task.work, result)
+        return Marking(self._assignment, task.work, result)
 
     def _remember(self, work: Work, known: Known) -> None:
         """The judge's own faults are not kept, so that the next grading tries again."""
         prefix = self._prefix(work)
         self._store.put(
-            {prefix + k: each for k, each in known.items() if each.verdict != Verdict.IE}
+            {prefix + key: each for key, each in known.items() if each.verdict != Verdict.IE}
         )
 
     def _prefix(self, work: Work) -> str:
-        return self._prefixes[any(file.is_cpp for file in work.files)]
+        has_cpp = any(file.is_cpp for file in work.files)
+        return self._store.judge_digest + (self._compiler if has_cpp else "")
 
 
-def timed(judged: JudgedAttempt, attempt: Attempt) -> JudgedAttempt:
-    return replace(judged, time=attempt.time, late=attempt.late, late_by=attempt.late_by)
+def _has_failed(attempt: JudgedAttempt) -> bool:
+    return any(outcome.verdict == Verdict.IE for outcome in attempt.outcomes.values())
 
 
 def _run(assignment: Assignment, hidden: bool, task: _Task) -> Known:

@@ -1,12 +1,11 @@
 """Grading a class from start to finish."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from judge.course.assignment import Assignment
-from judge.course.assignment.schema import blamed_on
 from judge.course.authoring.student_part import refuse_to_hand_out
 from judge.course.gradebook.fill import Filled, Mark, open_gradebook
 from judge.course.grades import Grade, Override, Results
@@ -14,14 +13,15 @@ from judge.course.grading.batch import Batch
 from judge.course.grading.changes import find_changes
 from judge.course.grading.fingerprints import fingerprints
 from judge.course.grading.folder import Graded, OutputFolder
-from judge.course.grading.overrides import Overrides, override_records, read_overrides
-from judge.course.grading.ranking import Ranking
+from judge.course.grading.overrides import read_overrides
+from judge.course.grading.ranking import rank, with_pseudonyms
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
 from judge.course.grading.same_code import ClassCode
 from judge.course.grading.scoring import JudgedAttempt, extension_of, heading, make_grade
-from judge.course.grading.store import Store, open_store
+from judge.course.grading.store import open_store
 from judge.course.handins import Directory, Handin, Student, open_download, read_roster
 from judge.course.report.feedback import comment_text
+from judge.course.students import name_order
 from judge.runner.confinement.status import available_confinement
 from judge.support.errors import InputError
 from judge.support.options import option
@@ -56,6 +56,7 @@ class Classroom:
             gradebook=self._gradebook,
             handed_out=assignment.handed_out,
             ignore=[*private, assignment.folder, assignment.path],
+            title=assignment.title,
         )
         if not allow_unconfined:
             require_confinement(assignment, [submissions, *private])
@@ -63,28 +64,30 @@ class Classroom:
     def grade(
         self, out: OutputFolder, jobs: int, fresh: bool, on_progress: Callable[[float], None]
     ) -> Graded:
+        """Judge whatever the folder has no outcome for, and write everything to it."""
         assignment, handins = self.assignment, self.download.handins
         confinement = available_confinement()
         digests = fingerprints(assignment, confinement)
         out.make()
-        with open_store(out.path) as store:
+        with open_store(out.path, digests["judge"]) as store:
             last = out.last_results()
-            self._checked_overrides(out, store, last)
+            out.refuse_to_lose_edits(store, last, self.overrides(out, last))
             if fresh:
                 store.clear()
-            batch = Batch(assignment, store, digests["judge"])
+            batch = Batch(assignment, store)
             require_full_marks(assignment, batch.judge_work)
             judged = batch.judge(handins, jobs, on_progress)
-            # Again, since the teacher may have been at work too.
-            students, grades = self._grades(judged, self._checked_overrides(out, store, last))
-            standings = {}
+
+            overrides = self.overrides(out, last)  # The teacher may have been at work meanwhile.
+            out.refuse_to_lose_edits(store, last, overrides)
+            grades, standings = self._grades(judged, overrides), []
             if assignment.leaderboard:
-                entrants = [[member.key for member in handin.members] for handin in handins]
-                ranking = Ranking(assignment, entrants, out.pseudonym_secret())
-                standings = ranking.standings(grades, store, digests["judge"], jobs)
-                grades = ranking.with_pseudonyms(grades)
-            code = ClassCode(assignment, store, digests["judge"])
-            code.read(handins, grades, batch)
+                secret = out.pseudonym_secret()
+                standings = rank(assignment, handins, grades, secret, store, jobs)
+                grades = with_pseudonyms(handins, grades, secret)
+            code = ClassCode(assignment, store)
+            code.read(handins, grades)
+
             results = Results(
                 title=assignment.title,
                 tests=tuple(map(heading, assignment.tests)),
@@ -96,9 +99,7 @@ class Classroom:
                 remarks=(*self.download.remarks, *self._remarks_on_time()),
             )
             changes = find_changes(last, results) if last else []
-            graded = Graded(
-                results, len(batch.ran), changes, self._filled(students, grades), standings
-            )
+            graded = Graded(results, len(batch.ran), changes, self._filled(grades), standings)
             out.write(store, graded, last, code.files_of)
         return graded
 
@@ -119,15 +120,13 @@ class Classroom:
             hint = "" if self._gradebook else " (for a name in the gradebook, pass that too)"
             raise InputError(f"{error}{hint}") from None
 
-    def overrides(self, out: OutputFolder | None, last: Results | None) -> Overrides:
+    def overrides(self, out: OutputFolder | None, last: Results | None) -> dict[Student, Override]:
         """The output folder's, over those that came with the server's download."""
-        before = {grade.key: grade for grade in last.grades} if last else {}
-        overrides: Overrides = {}
-        for source in filter(None, [self.download.overrides, out.overrides if out else None]):
-            records = override_records(source)
-            with blamed_on(source if isinstance(source, Path) else "the download's overrides"):
-                find = partial(self.find, last=last)
-                overrides |= read_overrides(records, self.assignment.max_points, find, before)
+        own = out.overrides if out and out.overrides.exists() else None
+        find = partial(self.find, last=last)
+        overrides: dict[Student, Override] = {}
+        for source in filter(None, [self.download.overrides, own]):
+            overrides |= read_overrides(source, self.assignment.max_points, find, last)
         return overrides
 
     def grade_of(
@@ -141,42 +140,25 @@ class Classroom:
         grade = make_grade(self.assignment, student, attempts, extension, override)
         return replace(grade, flags=(*handin.flags, *grade.flags))
 
-    def _checked_overrides(
-        self, out: OutputFolder, store: Store, last: Results | None
-    ) -> Overrides:
-        overrides = self.overrides(out, last)
-        points = {
-            grade.key: replace(grade, override=overrides[grade.key][1]).points
-            for grade in (last.grades if last else ())
-            if grade.key in overrides
-        }
-        out.refuse_to_lose_edits(store, last, points)
-        return overrides
-
     def _grades(
-        self, judged: Sequence[Sequence[JudgedAttempt]], overrides: Overrides
-    ) -> tuple[list[Student], dict[str, Grade]]:
-        given = {key: override for key, (_, override) in overrides.items()}
-        graded = {
-            member.key: (member, self.grade_of(member, handin, attempts, given.get(member.key)))
-            for handin, attempts in zip(self.download.handins, judged, strict=True)
-            for member in handin.members
+        self, judged: Sequence[Sequence[JudgedAttempt]], overrides: Mapping[Student, Override]
+    ) -> dict[Student, Grade]:
+        """In the order of their names."""
+        grades = {
+            student: make_grade(self.assignment, student, [], override=overrides.get(student))
+            for student in [*self.download.absent, *overrides]
         }
-        for student in [*self.download.absent, *(student for student, _ in overrides.values())]:
-            if student.key not in graded:
-                grade = make_grade(self.assignment, student, [], override=given.get(student.key))
-                graded[student.key] = student, grade
-        pairs = sorted(graded.values(), key=lambda pair: (pair[0].name.casefold(), pair[0].key))
-        return [student for student, _ in pairs], {grade.key: grade for _, grade in pairs}
+        for handin, attempts in zip(self.download.handins, judged, strict=True):
+            for member in handin.members:
+                grades[member] = self.grade_of(member, handin, attempts, overrides.get(member))
+        return {student: grades[student] for student in sorted(grades, key=name_order)}
 
-    def _filled(self, students: Sequence[Student], grades: dict[str, Grade]) -> Filled | None:
+    def _filled(self, grades: Mapping[Student, Grade]) -> Filled | None:
         """Whoever handed in nothing gets no mark, since a file that fits nobody may be theirs."""
-        marks = (
-            Mark(student, grade.points, comment_text(grade))
-            for student, grade in zip(students, grades.values(), strict=True)
-            if grade.attempt or grade.override
-        )
-        return self._gradebook.fill(list(marks)) if self._gradebook else None
+        if self._gradebook is None:
+            return None
+        marked = {s: grade for s, grade in grades.items() if grade.attempt or grade.override}
+        return self._gradebook.fill([Mark(s, g.points, comment_text(g)) for s, g in marked.items()])
 
     def _remarks_on_time(self) -> list[str]:
         handins = self.download.handins

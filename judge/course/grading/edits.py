@@ -7,6 +7,7 @@ from judge.course.grading.overrides import COLUMNS
 from judge.course.report.table import Rows
 from judge.data.spreadsheet import csv_bytes, parse_number, read_csv
 from judge.support.errors import InputError
+from judge.support.options import option
 from judge.support.terminal import plain
 from judge.support.text import listed
 
@@ -32,7 +33,7 @@ def refuse_to_lose_edits(
         edits = [str(error)]
     if edits is None:
         raise InputError(
-            f"{path} was not written by this grading; move it, or choose another --out"
+            f"{path} was not written by this grading; move it, or choose another {option('out')}"
         )
     if edits:
         lines = listed(edits, most=10, separator="\n  ")

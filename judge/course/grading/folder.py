@@ -2,15 +2,15 @@
 
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.course.assignment.model import digest
 from judge.course.contest import Standings, standings_page
 from judge.course.gradebook.fill import Filled
-from judge.course.grades import Results, number
+from judge.course.grades import Override, Results, number
 from judge.course.grading.changes import Change
 from judge.course.grading.edits import refuse_to_lose_edits
 from judge.course.grading.overrides import overrides_csv
@@ -19,9 +19,11 @@ from judge.course.report.feedback import feedback_text
 from judge.course.report.page import grades_page
 from judge.course.report.results_json import read_results, results_text
 from judge.course.report.table import Rows, table
+from judge.course.students import Student
 from judge.data.spreadsheet import csv_bytes
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
+from judge.support.options import option
 
 _TABLES_KEY = "tables"
 
@@ -33,8 +35,8 @@ class Graded:
     """How many hand-ins had a test to run. The outcomes of the others were stored."""
     changes: list[Change]
     filled: Filled | None
-    standings: dict[bool, Standings]
-    """The public standings, and under True the final ones."""
+    standings: list[Standings]
+    """The public ones, and then the final ones, where there are such."""
 
 
 class OutputFolder:
@@ -44,12 +46,14 @@ class OutputFolder:
         self.results = path / "results.json"
         self.report = path / "report.html"
         self.feedback = path / "feedback"
-        self.standings = {False: path / "standings.html", True: path / "standings-final.html"}
         self.code = path / "code"
         self.overrides = path / "overrides.csv"
         self.changes = path / "changes.csv"
         self.gradebook = path / "gradebook-filled.csv"
         self.outdated_gradebook = path / "gradebook-outdated.csv"
+
+    def standings(self, final: bool) -> Path:
+        return self.path / ("standings-final.html" if final else "standings.html")
 
     def make(self) -> None:
         """Grades are private, and without Landlock only permissions keep submissions out."""
@@ -64,12 +68,20 @@ class OutputFolder:
         except FileNotFoundError:
             return None
         except (OSError, ValueError) as error:
-            raise InputError(f"{self.results} {error}; move it, or choose another --out") from None
+            raise InputError(
+                f"{self.results} {error}; move it, or choose another {option('out')}"
+            ) from None
 
     def refuse_to_lose_edits(
-        self, store: Store, last: Results | None, overridden: Mapping[str, float | None]
+        self, store: Store, last: Results | None, overrides: Mapping[Student, Override]
     ) -> None:
         written = (store.get(_TABLES_KEY, list[Rows]) or []) + ([table(last)] if last else [])
+        grades = {grade.key: grade for grade in last.grades} if last else {}
+        overridden = {
+            student.key: replace(grades[student.key], override=override).points
+            for student, override in overrides.items()
+            if student.key in grades
+        }
         refuse_to_lose_edits(self.grades, written, overridden, self.overrides)
 
     def pseudonym_secret(self) -> str:
@@ -96,13 +108,9 @@ class OutputFolder:
 
         self._write_feedback(results, last)
         self._write_code(results, last, code_of)
-        ranking = graded.standings.get(True) or graded.standings.get(False)
+        ranking = graded.standings[-1] if graded.standings else None
         _update(self.report, grades_page(results, filled_notes(filled), code_of, ranking).encode())
-        for final, path in self.standings.items():
-            if final in graded.standings:
-                _update(path, standings_page(results.title, graded.standings[final]).encode())
-            else:
-                path.unlink(missing_ok=True)
+        self._write_standings(results.title, graded.standings)
         if not self.overrides.exists():
             write_atomically(self.overrides, overrides_csv())
         if changes:
@@ -114,6 +122,12 @@ class OutputFolder:
         elif changes and self.gradebook.exists():
             self.gradebook.replace(self.outdated_gradebook)
         _update(self.results, results_text(results).encode())
+
+    def _write_standings(self, title: str, standings: Sequence[Standings]) -> None:
+        for each in standings:
+            _update(self.standings(each.final), standings_page(title, each).encode())
+        for final in {False, True} - {each.final for each in standings}:
+            self.standings(final).unlink(missing_ok=True)
 
     def _write_feedback(self, results: Results, last: Results | None) -> None:
         grades = {grade.key: grade for grade in results.grades}

@@ -15,13 +15,13 @@ from judge.course.assignment.model import digest
 from judge.course.assignment.schema import blamed_on
 from judge.course.grades import NOT_RUN, Outcome
 from judge.course.grading.scoring import JudgedAttempt, Outcomes, best_case
-from judge.course.grading.testing import OnResult, near_miss, run_test
+from judge.course.grading.testing import OnResult, failed_outcome, near_miss, run_test
 from judge.runner.limits import Limits
 from judge.runner.runners import Runner, open_runner
 from judge.submission.source import Function, Submission
 from judge.submission.work import Work
 from judge.support.text import listed
-from judge.verdicts import Verdict
+from judge.verdicts import Fault, Verdict
 
 _HOPELESS = (Verdict.CE, Verdict.TLE, Verdict.MLE, Verdict.IE)
 """After these, a test that needs the failed one could only hang or fail to load again."""
@@ -67,6 +67,10 @@ class Marking:
         return self
 
     def __exit__(self, *exception: Any) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End its processes. A later `run` starts new ones."""
         self._runners.clear()
         self._open.close()
 
@@ -74,11 +78,6 @@ class Marking:
     def keys(self) -> list[str]:
         """Of every step that could ever be run."""
         return [step.key for files in self._steps.values() for steps in files for step in steps]
-
-    @property
-    def chosen_keys(self) -> dict[str, str]:
-        """The key of each test's step on the file that counts."""
-        return {step.test.name: step.key for steps in self._chosen() for step in steps}
 
     @property
     def submissions(self) -> list[Submission]:
@@ -153,13 +152,21 @@ class Marking:
         return best_case([step.test for step in visible], self._outcomes_of(visible))
 
     def _outcomes_of(self, steps: list[Step]) -> dict[str, Outcome]:
-        found = {step.test.name: self.known[step.key] for step in steps if step.key in self.known}
+        found = {step.test.name: self._outcome(step) for step in steps if step.key in self.known}
         hopeless = [s.test for s in steps if found.get(s.test.name, NOT_RUN).verdict in _HOPELESS]
         for test in (step.test for step in steps):
             # What a student sees of a visible test must not depend on a hidden one.
             if any(t.name in test.needs and (test.hidden or not t.hidden) for t in hopeless):
                 found[test.name] = NOT_RUN
         return found
+
+    def _outcome(self, step: Step) -> Outcome:
+        """`return 0` grows trees too, but the starter as it was handed out earns nothing."""
+        outcome = self.known[step.key]
+        could_earn = outcome.verdict == Verdict.OK or outcome.only_mistake
+        if could_earn and step.submission.name in self._work.untouched:
+            return failed_outcome(Fault(Verdict.WA, "this is the starter as it was handed out"))
+        return outcome
 
     def _notes_on_choice(self) -> list[str]:
         notes = []

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from judge.course.assignment import Assignment
 from judge.course.grades import Grade, number
-from judge.course.grading.batch import timed
+from judge.course.grading.batch import Batch
 from judge.course.grading.classroom import Classroom
 from judge.course.grading.folder import OutputFolder
-from judge.course.grading.marking import Marking, judge_work
+from judge.course.grading.marking import judge_work
 from judge.course.grading.readiness import require_packages
 from judge.course.grading.same_code import graded_files
-from judge.course.grading.scoring import JudgedAttempt, counting_attempt, extension_of, make_grade
+from judge.course.grading.scoring import make_grade
+from judge.course.grading.store import open_store
 from judge.course.handins import Handin, Student
 from judge.submission.work import read_work
 from judge.support.errors import InputError
@@ -24,7 +25,8 @@ def practise(assignment: Assignment, path: Path) -> Grade:
     """The work is the user's own, so it needs no confinement."""
     require_packages(assignment)
     student = Student(key="practice", name=printable(path.resolve().name))
-    grade = make_grade(assignment, student, [judge_work(assignment, read_work(path))])
+    work = read_work(path, assignment.handed_out)
+    grade = make_grade(assignment, student, [judge_work(assignment, work)])
     deadline = assignment.deadline
     if deadline.due is None:
         return grade
@@ -39,15 +41,13 @@ def replay(
 ) -> tuple[Grade, dict[str, str]]:
     """Give the grade and the code that counts. With `out`, say if the recorded grade differs."""
     assignment, (student, handin) = classroom.assignment, _handin_of(classroom, name)
-    attempts = [timed(JudgedAttempt(), attempt) for attempt in handin.attempts]
-    extension, markings = extension_of(assignment, handin.members), dict[int, Marking]()
-    while (place := counting_attempt(assignment, attempts, extension)) not in markings:
-        with Marking(assignment, handin.attempts[place].read()) as markings[place]:
-            attempts[place] = timed(markings[place].finish(), handin.attempts[place])
-
     last = out.last_results() if out else None
-    _, override = classroom.overrides(out, last).get(student.key, (None, None))
-    grade = classroom.grade_of(student, handin, attempts, override)
+    override = classroom.overrides(out, last).get(student)
+    with open_store() as store:
+        batch = Batch(assignment, store)
+        grade = classroom.grade_of(student, handin, batch.judge([handin])[0], override)
+        marking = batch.marking(handin.attempts[grade.attempt - 1].read())
+
     for recorded in last.grades if last else ():
         if out and recorded.key == student.key and recorded.points != grade.points:
             flag = (
@@ -55,7 +55,7 @@ def replay(
                 f"grade the class again; if nothing has changed, with {option('fresh')}."
             )
             grade = replace(grade, flags=(*grade.flags, flag))
-    return grade, graded_files(markings[place].submissions)
+    return grade, graded_files(marking.submissions)
 
 
 def _handin_of(classroom: Classroom, name: str | None) -> tuple[Student, Handin]:

@@ -1,11 +1,12 @@
 """The grades that a teacher sets by hand, in a file that the judge reads and never rewrites."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from judge.course.assignment.schema import blamed_on
-from judge.course.grades import Grade, Override, number
+from judge.course.grades import Override, Results, number
 from judge.course.students import Student
 from judge.data.spreadsheet import csv_bytes, parse_number, read_records
 from judge.support.errors import InputError
@@ -13,9 +14,6 @@ from judge.support.errors import InputError
 COLUMNS = ("student", "points", "reason")
 MAX_SHARE_OF_TOTAL = 1.5
 """Leaves room for a bonus, and catches 75 typed for 7.5."""
-
-Overrides = dict[str, tuple[Student, Override]]
-"""By the student's key."""
 
 _SIGNS = {"+": 1, "plus": 1, "-": -1, "−": -1, "minus": -1}
 _TYPED = re.compile(r"(?P<sign>[-+−]|plus|minus)? ?(?P<points>[\d.,]+)( ?(/|of) ?(?P<of>[\d.,]+))?")
@@ -39,30 +37,25 @@ def parse_override(text: str, reason: str, max_points: float) -> Override:
 
 
 def read_overrides(
-    records: Iterable[Mapping[str, str]],
-    max_points: float,
-    find: Callable[[str], Student],
-    last: Mapping[str, Grade],
-) -> Overrides:
+    source: Path | bytes, max_points: float, find: Callable[[str], Student], last: Results | None
+) -> dict[Student, Override]:
     """A row that cannot be used is an error, never skipped. `last` has the grades as they stood."""
-    overrides: Overrides = {}
-    for record in records:
+    before = {grade.key: grade.override for grade in last.grades} if last else {}
+    overrides = {}
+    for record in read_records(source, COLUMNS):
         name, text, reason = (record[column] for column in COLUMNS)
-        with blamed_on(f"the row for {name or 'nobody'}"):
+        where = source if isinstance(source, Path) else "the download's overrides"
+        with blamed_on(f"{where}: the row for {name or 'nobody'}"):
             student = find(name)
-            if student.key in overrides:
+            if student in overrides:
                 raise InputError(f"{student.name} has two rows")
             override = parse_override(text, reason, max_points)
-            if parse_number(text) is not None and student.key in last:
-                override = _as_it_was_meant(override, last[student.key])
+            if last and not override.relative and parse_number(text) is not None:
+                override = _as_it_was_meant(override, before.get(student.key), last.max_points)
             if not override.fits(max_points):
                 raise InputError(_total_changed(override, max_points))
-            overrides[student.key] = student, override
+            overrides[student] = override
     return overrides
-
-
-def override_records(source: Path | bytes) -> list[dict[str, str]]:
-    return read_records(source, COLUMNS) if isinstance(source, bytes) or source.exists() else []
 
 
 def overrides_csv(overrides: Iterable[tuple[Student, Override]] = ()) -> bytes:
@@ -70,18 +63,18 @@ def overrides_csv(overrides: Iterable[tuple[Student, Override]] = ()) -> bytes:
     return csv_bytes([COLUMNS, *rows])
 
 
-def _as_it_was_meant(override: Override, last: Grade) -> Override:
-    """A bare number does not say what it is out of, but the grading that first saw it does."""
-    before = last.override
-    if not before or override.relative or override.points != before.points:
+def _as_it_was_meant(override: Override, before: Override | None, last_total: float) -> Override:
+    """A bare number is out of the total that the teacher last saw, unless it was retyped since."""
+    is_retyped = before and before.points != override.points
+    if is_retyped or (not before and override.points > last_total):
         return override
-    if before.relative:
+    if before and before.relative:
         points = number(override.points)
         raise InputError(
             f"it was +{points} and is now {points}, as happens when a spreadsheet saves the file. "
             f'Write "plus {points}" to add points, or "{override.text}" to set the grade'
         )
-    return Override(override.points, override.reason, out_of=last.max_points)
+    return replace(override, out_of=last_total)
 
 
 def _total_changed(override: Override, max_points: float) -> str:

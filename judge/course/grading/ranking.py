@@ -1,45 +1,47 @@
-"""A graded class as the entries of its contest."""
+"""A graded class as the entries of its contest. A group is one entry, under its first member."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from judge.course import contest
-from judge.course.assignment import Assignment, RunSpec
-from judge.course.assignment.model import digest
+from judge.course.assignment import Assignment
 from judge.course.grades import Grade, Outcome
 from judge.course.grading.store import Store
+from judge.course.handins import Handin, Student
 
 
-@dataclass(frozen=True)
-class Ranking:
-    assignment: Assignment
-    entrants: Sequence[Sequence[str]]
-    """The students' keys for each hand-in. A group is one entry, under its first member's key."""
-    secret: str
+def rank(
+    assignment: Assignment,
+    handins: Sequence[Handin],
+    grades: Mapping[Student, Grade],
+    secret: str,
+    store: Store,
+    jobs: int,
+) -> list[contest.Standings]:
+    """The public standings if visible runs are ranked, then the final ones if hidden runs are."""
+    ranked = [test for test in assignment.tests if test.name in assignment.leaderboard]
+    references = store.worked_out(
+        [(test.name, test.spec and test.spec.digest) for test in ranked],
+        dict[str, dict[str, Outcome]],
+        lambda: contest.reference_entries(assignment, jobs),
+    )
+    entries = {
+        grade.key: {score.test.name: score.outcome for score in grade.scores}
+        for grade in (grades[handin.members[0]] for handin in handins)
+        if grade.penalty_percent < 100
+    }
+    return [
+        contest.standings(assignment, entries, final, references, secret)
+        for final in sorted({test.hidden for test in ranked})
+    ]
 
-    def standings(
-        self, grades: Mapping[str, Grade], store: Store, judge_digest: str, jobs: int
-    ) -> dict[bool, contest.Standings]:
-        """The public ones if visible runs are ranked, and the final ones if hidden runs are."""
-        assignment = self.assignment
-        ranked = [test for test in assignment.tests if test.name in assignment.leaderboard]
-        runs = [(test.name, test.spec.digest) for test in ranked if isinstance(test.spec, RunSpec)]
-        place = digest("references", judge_digest, runs)
-        if (references := store.get(place, dict[str, dict[str, Outcome]])) is None:
-            store.put({place: (references := dict(contest.reference_entries(assignment, jobs)))})
-        entries = {
-            key: {score.test.name: score.outcome for score in grades[key].scores}
-            for key, *_ in self.entrants
-            if grades[key].penalty_percent < 100
-        }
-        return {
-            final: contest.standings(assignment, entries, final, references, self.secret)
-            for final in {test.hidden for test in ranked}
-        }
 
-    def with_pseudonyms(self, grades: Mapping[str, Grade]) -> dict[str, Grade]:
-        told = dict(grades)
-        for members in self.entrants:
-            note = f"The name in the standings is {contest.pseudonym(members[0], self.secret)}."
-            told |= {key: replace(told[key], notes=(*told[key].notes, note)) for key in members}
-        return told
+def with_pseudonyms(
+    handins: Sequence[Handin], grades: Mapping[Student, Grade], secret: str
+) -> dict[Student, Grade]:
+    told = dict(grades)
+    for handin in handins:
+        note = f"The name in the standings is {contest.pseudonym(handin.members[0].key, secret)}."
+        for member in handin.members:
+            told[member] = replace(grades[member], notes=(*grades[member].notes, note))
+    return told

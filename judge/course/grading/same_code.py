@@ -13,7 +13,7 @@ from judge.course.assignment.model import digest
 from judge.course.grades import Grade, SameCode
 from judge.course.grading.batch import Batch
 from judge.course.grading.store import Store
-from judge.course.handins import Handin
+from judge.course.handins import Handin, Student
 from judge.runner.code_text import code_keys, readable_files
 from judge.submission.source import Submission
 from judge.submission.work import read_work
@@ -39,20 +39,21 @@ def graded_files(submissions: Sequence[Submission]) -> dict[str, str]:
 class ClassCode:
     """Kept in the store, so that a regrade need not read the hand-ins again."""
 
-    def __init__(self, assignment: Assignment, store: Store, judge_digest: str) -> None:
-        self._assignment, self._store, self._judge_digest = assignment, store, judge_digest
+    def __init__(self, assignment: Assignment, store: Store) -> None:
+        self._assignment, self._store = assignment, store
         self._places: dict[str, str] = {}
         """Where in the store each student's code is."""
         self._handins: list[tuple[str, ...]] = []
 
-    def read(self, handins: Sequence[Handin], grades: Mapping[str, Grade], batch: Batch) -> None:
+    def read(self, handins: Sequence[Handin], grades: Mapping[Student, Grade]) -> None:
+        batch, parts = Batch(self._assignment, self._store), list(self._assignment.parts)
         held: dict[str, list[Submission]] = {}
         size = 0
         for handin in handins:
             members = tuple(member.key for member in handin.members)
-            if not (grade := grades[members[0]]).file:
+            if not (grade := grades[handin.members[0]]).file:
                 continue
-            place = digest(self._judge_digest, grade.file, grade.sha256, *self._assignment.parts)
+            place = digest(self._store.judge_digest, grade.file, grade.sha256, parts)
             self._places |= dict.fromkeys(members, place)
             self._handins.append(members)
             if not self._store.get(place, Code):
@@ -73,6 +74,8 @@ class ClassCode:
         originals, found = self._originals(), []
         for keys, group in groups.items():
             original = next((originals[key] for key in keys if key in originals), "")
+            if original and not all(originals.get(key) == original for key in keys):
+                original += " in some part"
             if original or (len(group) > 1 and any(keys)):
                 found.append(SameCode(tuple(key for members in group for key in members), original))
         return tuple(sorted(found, key=lambda same: -len(same.keys)))
@@ -89,9 +92,11 @@ class ClassCode:
         if solution := self._assignment.files.get("solution"):
             work, parts = read_work(solution), self._assignment.parts
             named += [("the reference solution", work.candidates(each)[0]) for each in parts]
-        place = digest(self._judge_digest, [(each.sha256, each.function) for _, each in named])
-        if (keys := self._store.get(place, list[str | None])) is None:
-            self._store.put({place: (keys := code_keys([each for _, each in named]))})
+        keys = self._store.worked_out(
+            [(each.sha256, each.function) for _, each in named],
+            list[str | None],
+            lambda: code_keys([each for _, each in named]),
+        )
         pairs = [(key, name) for key, (name, _) in zip(keys, named, strict=True) if key]
         return dict(reversed(pairs))  # Students can find a shipped answer, so that name wins.
 

@@ -76,13 +76,7 @@ def counting_attempt(
     assignment: Assignment, attempts: Sequence[JudgedAttempt], extension: datetime | None = None
 ) -> int:
     """The place of the one that counts. An attempt is taken to pass what it has yet to run."""
-    deadline, visible = assignment.deadline, assignment.visible.tests
-    allowed, used = [], 0
-    for place, attempt in enumerate(attempts):
-        if used < (assignment.attempts or math.inf):
-            allowed.append(place)
-        verdicts = [attempt.outcomes.get(test.name, NOT_RUN).verdict for test in visible]
-        used += not (attempt.read_failed or Verdict.IE in verdicts)  # Our fault costs no attempt.
+    deadline = assignment.deadline
 
     def merit(place: int) -> tuple[float, ...]:
         attempt = attempts[place]
@@ -90,11 +84,25 @@ def counting_attempt(
         if assignment.counts == "last":
             return deadline.accepts(days), place
         is_empty = attempt.problem and not attempt.read_failed
-        points, passed = (0, 0) if is_empty else best_case(visible, attempt.outcomes)
+        points, passed = (
+            (0, 0) if is_empty else best_case(assignment.visible.tests, attempt.outcomes)
+        )
         penalty = deadline.penalty_percent(days)
         return deadline.accepts(days), less_percent(points, penalty), passed, -penalty, place
 
-    return max(allowed, key=merit)
+    return max(range(attempts_allowed(assignment, attempts)), key=merit)
+
+
+def attempts_allowed(assignment: Assignment, attempts: Sequence[JudgedAttempt]) -> int:
+    """How many of them, from the first, are within the limit. The judge's own faults are free."""
+    used = 0
+    for place, attempt in enumerate(attempts):
+        if used == assignment.attempts:
+            return place
+        outcomes = [attempt.outcomes.get(test.name, NOT_RUN) for test in assignment.visible.tests]
+        if not attempt.read_failed and all(each.verdict != Verdict.IE for each in outcomes):
+            used += 1
+    return len(attempts)
 
 
 def extension_of(assignment: Assignment, members: Sequence[Student]) -> datetime | None:
@@ -129,9 +137,10 @@ def score_all(tests: Sequence[Test], outcomes: Outcomes) -> tuple[Score, ...]:
         outcome = judged[test.name]
         waits_for = [n for n in test.needs if n in judged and judged[n].verdict != Verdict.OK]
         points: float | None = _points(test, outcome)
-        if not still_open.issuperset(waits_for):
+        may_earn = points or outcome.verdict is None
+        if not still_open.issuperset(waits_for):  # It needs a test that has failed.
             points = 0
-        elif test.name in still_open or (waits_for and (points or outcome.verdict is None)):
+        elif test.name in still_open or (waits_for and may_earn):
             points = None
         scores.append(Score(heading(test), points, outcome, tuple(waits_for)))
     return tuple(scores)
@@ -191,8 +200,6 @@ def _lateness_flags(
         return ()
     if extension:
         return ("Late by the download, but with an extension, so nothing is charged.",)
-    return (
-        ()
-        if attempt.late_by
-        else ("The download does not say how late this was, so one day is charged.",)
-    )
+    if attempt.late_by:
+        return ()
+    return ("The download does not say how late this was, so one day is charged.",)

@@ -6,13 +6,14 @@ runs took, so whatever in it is damaged is simply worked out again.
 """
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from judge.course.assignment.model import digest
 from judge.support.errors import InputError
 
 FILE_NAME = ".progress-1.sqlite"
@@ -30,8 +31,10 @@ Record = TypeVar("Record")
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, judge_digest: str) -> None:
         self._connection = connection
+        self.judge_digest = judge_digest
+        """Part of the key of whatever another version of the judge may work out differently."""
 
     def get(self, key: str, kind: type[Record]) -> Record | None:
         query = "SELECT CAST(json AS BLOB) FROM records WHERE key = ?"
@@ -46,21 +49,29 @@ class Store:
         with self._connection:
             self._connection.executemany("REPLACE INTO records VALUES (?, ?)", rows)
 
+    def worked_out(self, inputs: object, kind: type[Record], work: Callable[[], Record]) -> Record:
+        """What `work` gave for these inputs before, or else what it gives now."""
+        key = digest(self.judge_digest, inputs)
+        if (record := self.get(key, kind)) is None:
+            self.put({key: (record := work())})
+        return record
+
     def clear(self) -> None:
         with self._connection:
             self._connection.execute("DELETE FROM records")
 
 
 @contextmanager
-def open_store(folder: Path) -> Iterator[Store]:
-    path = folder / FILE_NAME
+def open_store(folder: Path | None = None, judge_digest: str = "") -> Iterator[Store]:
+    """With no folder, it is in memory."""
+    path = folder / FILE_NAME if folder else Path(":memory:")
     try:
-        if _is_damaged(path):
+        if folder and _is_damaged(path):
             for part in folder.glob(f"{FILE_NAME}*"):
                 part.unlink()
         with closing(sqlite3.connect(path, timeout=1)) as connection:
             connection.executescript(_SET_UP)
-            yield Store(connection)
+            yield Store(connection, judge_digest)
     except sqlite3.Error as error:
         if "locked" in str(error):
             raise InputError(f"another judge grade is at work in {folder}; wait for it") from None

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from itertools import accumulate
 from operator import or_
 
+from judge.course.assignment.model import digest
 from judge.course.handins.labels import Label
 from judge.course.students import Student
 from judge.submission.archive import FileOrFolder
@@ -70,6 +71,17 @@ def attempts_of(labels: Sequence[Label], handed_out: Collection[bytes]) -> list[
         late = any(each.late for each in latest.values())
         attempts.append(Attempt(tuple(uploads), handed_out, late=late))
     return attempts
+
+
+def without_repeats(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Moodle gives the same work again in a later download, and for each member of a group."""
+    if len(attempts) == 1:
+        return list(attempts)
+    last_places = {}
+    for place, attempt in enumerate(attempts):
+        code = sorted((file.path, file.data) for file in attempt.read().files)
+        last_places[digest(code)] = place
+    return [attempts[place] for place in sorted(last_places.values())]
 
 
 def sending_order(attempt: Attempt) -> tuple[bool, int, float]:

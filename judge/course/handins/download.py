@@ -7,14 +7,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from judge.course.directory import Directory
 from judge.course.gradebook.fill import Gradebook
 from judge.course.gradebook.moodle_status import Status
-from judge.course.handins.attempts import Handin, attempts_of, sending_order
+from judge.course.handins.attempts import Handin, attempts_of, sending_order, without_repeats
 from judge.course.handins.export import Export, is_export, read_export
 from judge.course.handins.layout import Layout
 from judge.course.handins.owners import Owner, Owners, Sent
-from judge.course.handins.roster import with_distinct_keys
-from judge.course.students import MAX_STUDENTS, Directory, Student, with_digest
+from judge.course.students import (
+    MAX_STUDENTS,
+    Student,
+    listed_names,
+    name_order,
+    with_digest,
+    with_distinct_keys,
+)
 from judge.submission.archive import FileOrFolder, on_disk, unzip
 from judge.support.errors import InputError
 from judge.support.terminal import printable
@@ -46,11 +53,13 @@ def open_download(
     gradebook: Gradebook | None = None,
     handed_out: Collection[bytes] = (),
     ignore: Collection[Path] = (),
+    title: str = "",
 ) -> Download:
     """List a class from one file, a folder or a zip, without reading the code. Raises InputError.
 
     `handed_out` holds the contents of the files that the students were given, such as the starter.
     `ignore` names files and folders that are nobody's, such as the output folder and the roster.
+    `title` is the assignment's, after which a download may be named.
     """
     try:
         items = _top_level(Path(path), ignore)
@@ -58,29 +67,32 @@ def open_download(
             return _from_export(read_export(items, handed_out), roster, gradebook)
         roster, others = _with_gradebook(roster, gradebook)
         everyone = [*roster, *others]
-        layout = Layout(handed_out, {each.platform_id or each.id for each in everyone})
+        layout = Layout(everyone, title, handed_out)
         labels = layout.labels(items)
     except OSError as error:
         raise InputError(f"cannot read {error.filename or path}: {error.strerror}") from None
-    if not 0 < len({label.sender for label in labels}) <= MAX_STUDENTS:
-        most = f"more than {MAX_STUDENTS:,} students"
-        raise InputError(f"{path} holds {most if labels else 'no submissions'}")
+    if not labels:
+        raise InputError(f"{path} holds no submissions")
+    if len({label.sender for label in labels}) > MAX_STUDENTS:
+        raise InputError(f"{path} holds more than {MAX_STUDENTS:,} students")
 
     owners = Owners(everyone)
     sent = owners.sort_out(labels)
     present = {member for owner in sent for member in owner}
+    statuses = gradebook.statuses(everyone) if gradebook else {}
     remarks = layout.remarks + owners.remarks
     if roster:
         doubts = owners.doubts | {s: "only the gradebook has them" for s in others if s in present}
         remarks += [f"Not on the roster: {each.name} ({why})." for each, why in doubts.items()]
-    absent, others = _absent(roster, present), _absent(others, present)
+    remarks += _unclear_statuses({s: status for s, status in statuses.items() if s in present})
 
-    handins = [_handin(owner, files, handed_out) for owner, files in sent.items()]
-    if gradebook:
-        handins = _with_statuses(handins, gradebook.statuses(everyone), remarks)
-    final = _as_graded(sent, set(roster), [*absent, *others])
-    handins = [replace(each, members=tuple(final[m] for m in each.members)) for each in handins]
-    return Download(sorted(handins, key=_name_order), absent, remarks, others=others)
+    absent, others = _absent(roster, present), _absent(others, present)
+    final = _with_final_keys(sent, set(roster), [*absent, *others])
+    handins = []
+    for owner, files in sent.items():
+        handin = _handin(tuple(final[member] for member in owner), files, handed_out)
+        handins.append(_with_status(handin, [statuses[m] for m in owner if m in statuses]))
+    return Download(_by_name(handins), absent, remarks, others=others)
 
 
 def _top_level(path: Path, ignore: Collection[Path]) -> list[FileOrFolder]:
@@ -132,48 +144,54 @@ def _from_export(export: Export, roster: Sequence[Student], book: Gradebook | No
     ]
     present = {member for handin in handins for member in handin.members}
     absent = _absent(everyone, present)
-    return Download(sorted(handins, key=_name_order), absent, [], export.overrides, others)
+    return Download(_by_name(handins), absent, [], export.overrides, others)
 
 
-def _handin(owner: Owner, sent: Sent, handed_out: Collection[bytes]) -> Handin:
+def _handin(members: Owner, sent: Sent, handed_out: Collection[bytes]) -> Handin:
     attempts = [each for labels in sent.values() for each in attempts_of(labels, handed_out)]
-    labels, flags = [label for each in sent.values() for label in each], []
+    labels = [label for each in sent.values() for label in each]
     if len(sent) > 1:
         attempts.sort(key=sending_order)
-        senders = listed([each[0].sender.name for each in sent.values()])
+    if any(label.sender.platform == "moodle" for label in labels):
+        attempts = without_repeats(attempts)
+
+    flags = []
+    if len(sent) > 1 and len(attempts) > 1:
+        senders = listed_names([each[0].sender.name for each in sent.values()])
         flags.append(f"The group has several hand-ins, which are its attempts: {senders}.")
         if not all(label.upload for label in labels):
             flags.append("Only the files' own times say which came last.")
     extra = [printable(label.item.name) for label in labels if not label.sender.platform]
     if 0 < len(extra) < len(labels):
         flags.append(f"Not from the download, and taken to be on time: {listed(extra)}.")
-    return Handin(owner, tuple(attempts), tuple(flags))
+    return Handin(members, tuple(attempts), tuple(flags))
 
 
-def _with_statuses(
-    handins: Iterable[Handin], statuses: Mapping[Student, Status], remarks: list[str]
-) -> list[Handin]:
-    """Moodle says only in its worksheet that work is late or a draft."""
-    marked, unclear = [], defaultdict(list)
-    for handin in handins:
-        said = [statuses[member] for member in handin.members if member in statuses]
-        if said and all(status.is_draft for status in said):
-            handin = replace(handin, flags=(*handin.flags, "This is a draft, never submitted."))
-        if late := next((status for status in said if status.late), None):
-            last = replace(handin.attempts[-1], late=True, late_by=late.late_by)
-            handin = replace(handin, attempts=(*handin.attempts[:-1], last))
-        for words in {status.unclear for status in said} - {""}:
-            unclear[words].append(handin.members[0].name)
-        marked.append(handin)
-    remarks += [
+def _with_status(handin: Handin, statuses: Sequence[Status]) -> Handin:
+    """Moodle says only in its worksheet that work is late or a draft, and only of the latest."""
+    flags, (*earlier, latest) = list(handin.flags), handin.attempts
+    if statuses and all(status.is_draft for status in statuses):
+        flags.append("This is a draft, never submitted.")
+    if late := next((status for status in statuses if status.late), None):
+        latest = replace(latest, late=True, late_by=late.late_by)
+        if earlier:
+            flags.append("Moodle does not say when the earlier attempts came, so they are on time.")
+    return Handin(handin.members, (*earlier, latest), tuple(flags))
+
+
+def _unclear_statuses(statuses: Mapping[Student, Status]) -> list[str]:
+    names = defaultdict(list)
+    for student, status in statuses.items():
+        if status.unclear:
+            names[status.unclear].append(student.name)
+    return [
         f"The status {words!r} was not understood, so check whether this work is late or a draft: "
-        f"{listed(names)}."
-        for words, names in unclear.items()
+        f"{listed_names(students)}."
+        for words, students in names.items()
     ]
-    return marked
 
 
-def _as_graded(
+def _with_final_keys(
     sent: Mapping[Owner, Sent], roster: Collection[Student], without_work: Sequence[Student]
 ) -> dict[Student, Student]:
     """Whoever is on no roster keeps the key that the download gives, with a gradebook or without.
@@ -201,5 +219,5 @@ def _absent(students: Sequence[Student], present: Collection[Student]) -> list[S
     return [each for each in students if each not in present and each.role == "student"]
 
 
-def _name_order(handin: Handin) -> tuple[str, str]:
-    return handin.members[0].name.casefold(), handin.members[0].key
+def _by_name(handins: Iterable[Handin]) -> list[Handin]:
+    return sorted(handins, key=lambda handin: name_order(handin.members[0]))

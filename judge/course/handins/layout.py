@@ -1,16 +1,17 @@
 """Finding the level of a folder or zip at which the class is.
 
 Only the names at that level say whose a file is. The teacher or the platform chose those, while
-a student chose every name below them.
+a student chose every name below them. So among other hand-ins, a zip or folder is opened as a
+download only if its own name is that of a download, or that of the homework.
 """
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 
 from judge.course.handins.attempts import split_copy_number
 from judge.course.handins.export import is_export
 from judge.course.handins.labels import Label, label_level, may_be_work, plain_label
+from judge.course.students import Student, words
 from judge.submission.archive import FileOrFolder, unzip
 from judge.submission.contents import MAX_DEPTH, MAX_UNPACKED_BYTES, Upload
 from judge.submission.work import assemble
@@ -22,58 +23,90 @@ MAX_INNER_DOWNLOAD_BYTES = 256 << 20
 MAX_INNER_DOWNLOAD_ENTRIES = 100_000
 
 _FEW = 10
-"""More zips and folders than this are a class, and none is opened to see if it is a download."""
+"""More zips and folders than this are a class, and none is opened on the chance of a download."""
 _DOWNLOAD_NAME = re.compile(
     r"(submissions|download|canvas|moodle|class)s?(?![a-z]).*|(early|late|on.?time)[\W\d_]*",
     re.IGNORECASE,
 )
+_WHICH_COPY = re.compile(r"([ _-]*(\(\d+\)|early|late|on.?time|copy|submissions)){1,3}$", re.I)
+_MOODLE_NAME = re.compile(r"[^-]+-.+-(?P<assignment_id>\d{1,7})")
+_HOMEWORK_WORDS = "hw homework assignment ps pset problem set lab project exercise week 作业 实验"
+_WORD_OR_STUDENT_NUMBER = re.compile(r"[^\W\d]+|\d{5,}")
 
 
-@dataclass
 class Layout:
-    handed_out: Collection[bytes]
-    canvas_ids: Collection[str | None]
-    remarks: list[str] = field(default_factory=list)
+    def __init__(
+        self, students: Sequence[Student], title: str, handed_out: Collection[bytes]
+    ) -> None:
+        self.remarks: list[str] = []
+        self._handed_out = handed_out
+        self._canvas_ids = {each.platform_id or each.id for each in students}
+        self._personal_words = _words_in(" ".join(f"{each.name} {each.id}" for each in students))
+        self._homework_words = _words_in(f"{_HOMEWORK_WORDS} {title}") - self._personal_words
 
     def labels(self, items: Sequence[FileOrFolder], depth: int = 0) -> list[Label]:
-        labels = label_level(items, self.canvas_ids)
-        work = [item for item in items if may_be_work(item)]
+        labels = label_level(items, self._canvas_ids)
         if _platform_senders(labels):
             return labels
-        if len(work) == 1 and depth < MAX_DEPTH and (inside := _inside(work[0])):
-            if is_export(inside):
-                raise InputError(f"{printable(work[0].name)} is a server's export; give it alone")
-            deeper = self.labels(inside, depth + 1)
-            if _platform_senders(deeper):
-                return deeper + [label for label in labels if label.item is not work[0]]
-            if work[0].children and len(items) == 1 and self._is_class(deeper):
-                return deeper
-            return labels
-        return self._with_downloads_opened(items)
+        work = [item for item in items if may_be_work(item)]
+        inside = _inside(work[0]) if len(work) == 1 and depth < MAX_DEPTH else []
+        if not inside:
+            return self._with_downloads_opened(items)
+        if is_export(inside):
+            raise InputError(f"{printable(work[0].name)} is a server's export; give it alone")
+        deeper = self.labels(inside, depth + 1)
+        if _platform_senders(deeper):
+            return deeper + [label for label in labels if label.item is not work[0]]
+        is_enclosing = work[0].children and len(items) == 1 and self._is_class(deeper)
+        return deeper if is_enclosing else labels
 
     def _with_downloads_opened(self, items: Sequence[FileOrFolder]) -> list[Label]:
-        """Among other hand-ins, a zip or folder is a download only if its own name says so."""
-        labels, opened, closed = [], [], []
-        are_few = sum(bool(item.children) or item.suffix == ".zip" for item in items) <= _FEW
-        for item in items:
-            is_named = _DOWNLOAD_NAME.fullmatch(item.stem)
-            may_look = is_named or (are_few and item.size_bytes <= MAX_UNPACKED_BYTES)
-            inside = label_level(_inside(item), self.canvas_ids) if may_look else []
-            senders = _platform_senders(inside)
-            if senders and is_named:
-                labels += inside
-                opened.append(printable(item.name))
-            else:
-                labels.append(plain_label(item))
-                closed += [printable(item.name)] if len(senders) > 1 else []
-        if len(opened) > 1:
-            self.remarks.append(f"These downloads were joined: {listed(opened)}.")
-        if closed:
+        lookalikes = self._lookalikes(items)
+        downloads = [item for item in lookalikes if _DOWNLOAD_NAME.fullmatch(item.stem)]
+        downloads = downloads or self._named_after_the_homework(lookalikes)
+        downloads.sort(key=lambda item: ("late" in item.stem.lower(), len(item.stem), item.stem))
+        others = [item for item in items if item not in downloads]
+        if downloads:
+            self.remarks.append(f"Opened as the platform's download: {_names(downloads)}.")
+        if closed := [item for item in others if _is_from_several(lookalikes.get(item, []))]:
             self.remarks.append(
                 f"Graded as one student's work, though the files inside are named as in a download:"
-                f" {listed(closed)}. If you downloaded it, start its name with 'submissions'."
+                f" {_names(closed)}. If you downloaded it, start its name with 'submissions'."
             )
-        return labels
+        opened = [label for item in downloads for label in lookalikes[item]]
+        return [*opened, *map(plain_label, others)]
+
+    def _lookalikes(self, items: Sequence[FileOrFolder]) -> dict[FileOrFolder, list[Label]]:
+        """The zips and folders whose files are named as a platform names them."""
+        bundles = [item for item in items if _is_bundle(item)]
+        found = {}
+        for item in bundles:
+            is_likely = _DOWNLOAD_NAME.fullmatch(item.stem) or self._homework_in(item.stem)
+            if is_likely or (len(bundles) <= _FEW and item.size_bytes <= MAX_UNPACKED_BYTES):
+                inside = label_level(_inside(item), self._canvas_ids)
+                if _platform_senders(inside):
+                    found[item] = inside
+        return found
+
+    def _named_after_the_homework(
+        self, lookalikes: dict[FileOrFolder, list[Label]]
+    ) -> list[FileOrFolder]:
+        """A student may choose such a name too, so they must all be copies of one download."""
+        names = {}
+        for item, labels in lookalikes.items():
+            is_moodle = any(label.sender.platform == "moodle" for label in labels)
+            if name := self._homework_in(item.stem, is_moodle):
+                names[item] = name
+        is_class = any(_is_from_several(lookalikes[item]) for item in names)
+        return list(names) if is_class and len(set(names.values())) == 1 else []
+
+    def _homework_in(self, stem: str, may_be_moodle: bool = True) -> str | None:
+        """What a name that is nobody's calls the homework: `hw1`, or Moodle's `ML-Trees-4521`."""
+        stem = _WHICH_COPY.sub("", stem)
+        found = _words_in(stem)
+        if may_be_moodle and (moodle := _MOODLE_NAME.fullmatch(stem)):
+            return None if found & self._personal_words else moodle["assignment_id"]
+        return "".join(words(stem)) if found and found <= self._homework_words else None
 
     def _is_class(self, labels: Sequence[Label]) -> bool:
         """Tell a folder that encloses a class from the folder of its only student."""
@@ -81,17 +114,33 @@ class Layout:
         bundles = answers = 0
         for item in (label.item for label in labels):
             original, number = split_copy_number(item.stem)
-            if item.children or item.suffix == ".zip":
+            if _is_bundle(item):
                 bundles += 1
             elif not (number and original in stems):
-                answers += assemble([Upload(item)], self.handed_out).has_answer()
+                answers += assemble([Upload(item)], self._handed_out).has_answer()
             if answers > 1:
                 return True
         return bundles > 1 + answers
 
 
+def _words_in(text: str) -> set[str]:
+    return set(_WORD_OR_STUDENT_NUMBER.findall(" ".join(words(text))))
+
+
+def _names(items: Sequence[FileOrFolder]) -> str:
+    return listed([printable(item.name) for item in items])
+
+
 def _platform_senders(labels: Sequence[Label]) -> set[str]:
     return {label.sender.key for label in labels if label.sender.platform}
+
+
+def _is_from_several(labels: Sequence[Label]) -> bool:
+    return len(_platform_senders(labels)) > 1
+
+
+def _is_bundle(item: FileOrFolder) -> bool:
+    return bool(item.children) or item.suffix == ".zip"
 
 
 def _inside(item: FileOrFolder) -> list[FileOrFolder]:

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from judge.course.directory import Directory, names_of
 from judge.course.handins.attempts import original_stem
 from judge.course.handins.labels import Label
-from judge.course.students import Directory, Student, fold, names_of, words
+from judge.course.students import Student, fold, words
 from judge.support.options import option
 from judge.support.text import listed
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +16,7 @@ from judge.course.students import (
     fold,
     platform_student,
     roster_student,
-    with_digest,
+    with_distinct_keys,
     words,
 )
 from judge.data.spreadsheet import read_csv
@@ -138,14 +137,3 @@ def _distinct(students: Sequence[Student]) -> list[Student]:
                 f"the id {student.id} is on two rows that differ: {earlier.name} and {student.name}"
             )
     return with_distinct_keys(list(by_id.values()))
-
-
-def with_distinct_keys(students: Sequence[Student]) -> list[Student]:
-    """Keys name files, and some file systems take `Ann` and `ann` for one name."""
-    uses = Counter(student.key.casefold() for student in students)
-    return [
-        replace(each, key=with_digest(each.key, each.key))
-        if uses[each.key.casefold()] > 1
-        else each
-        for each in students
-    ]

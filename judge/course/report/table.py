@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from judge.course.grades import Grade, Results, SameCode, number
-from judge.support.text import listed
+from judge.course.students import listed_names
 
 Rows = list[list[str]]
 
@@ -30,7 +30,7 @@ def distinct_names(grades: Sequence[Grade]) -> dict[str, str]:
 
 def same_code_text(same: SameCode, names: dict[str, str]) -> str:
     original = f" as {same.original}" if same.original else ""
-    students = listed([names[key] for key in same.keys])
+    students = listed_names([names[key] for key in same.keys])
     return f"The same code{original}, apart from comments, layout and names: {students}."
 
 
