@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.classroom import make_class, seconds_per_original
@@ -158,7 +159,7 @@ def _rush(folder: Path, per_original: float) -> None:
 
 def _large(folder: Path) -> None:
     """One student's attempts are really judged, and copied to the others."""
-    answers = sorted((ROOT / "docs/example-class").glob("*.py"))[:ATTEMPTS_EACH]
+    answers = list(islice(cycle(sorted(ROOT.glob("docs/example-class/*.py"))), ATTEMPTS_EACH))
     with _server(folder / "large", 2, "counts =", 'leaderboard = "Heart"\ncounts =') as server:
         for path in answers:
             server.user("s1").judged(path.read_text())

@@ -129,7 +129,8 @@ class Attempt(models.Model):
         JUDGING = "judging"
         DONE = "done"
 
-    homework = models.ForeignKey(Homework, models.CASCADE)
+    # With an index on the homework, SQLite would find a team's rows by reading the whole class's.
+    homework = models.ForeignKey(Homework, models.CASCADE, db_index=False)
     author = models.ForeignKey(Person, models.CASCADE)
     number = models.IntegerField()
     received_at = models.DateTimeField()
@@ -143,9 +144,6 @@ class Attempt(models.Model):
     """Every outcome by its step's key, so that nothing is run twice."""
     keys = record(dict[str, str], default=dict)
     """The key of the step behind each outcome of `result`."""
-
-    class Meta:
-        indexes = (models.Index(fields=["author", "homework"]),)
 
     @property
     def is_done(self) -> bool:
@@ -182,7 +180,7 @@ class Detail(models.Model):
 class Mark(models.Model):
     """One person's standing in one assignment. Staff set the first columns; the rest follow."""
 
-    homework = models.ForeignKey(Homework, models.CASCADE)
+    homework = models.ForeignKey(Homework, models.CASCADE, db_index=False)
     person = models.ForeignKey(Person, models.CASCADE)
     extension = models.DateTimeField(null=True)
     override = optional_record(Override)

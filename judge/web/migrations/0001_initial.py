@@ -158,7 +158,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="attempt",
             name="homework",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="web.homework"),
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, to="web.homework"
+            ),
         ),
         migrations.CreateModel(
             name="Leaderboard",
@@ -204,50 +206,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="uploads",
                         to="web.attempt",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Task",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("test", models.TextField(blank=True)),
-                (
-                    "priority",
-                    models.IntegerField(
-                        choices=[
-                            (0, "checks"),
-                            (1, "runs"),
-                            (2, "runs that wait for a check"),
-                            (3, "hidden tests"),
-                            (4, "rejudges"),
-                        ]
-                    ),
-                ),
-                ("team", models.TextField()),
-                ("turn", models.IntegerField(default=0)),
-                ("tries", models.IntegerField(default=0)),
-                (
-                    "attempt",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="tasks",
-                        to="web.attempt",
-                    ),
-                ),
-                (
-                    "worker",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="web.worker",
                     ),
                 ),
             ],
@@ -313,7 +271,9 @@ class Migration(migrations.Migration):
                 (
                     "homework",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to="web.homework"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="web.homework",
                     ),
                 ),
                 (
@@ -327,17 +287,56 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.AddIndex(
-            model_name="attempt",
-            index=models.Index(
-                fields=["author", "homework"], name="web_attempt_author__e0e2b7_idx"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="task",
-            index=models.Index(
-                fields=["worker", "priority", "turn", "attempt", "id"],
-                name="web_task_worker__8cfd6a_idx",
-            ),
+        migrations.CreateModel(
+            name="Task",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("test", models.TextField(blank=True)),
+                (
+                    "priority",
+                    models.IntegerField(
+                        choices=[
+                            (0, "checks"),
+                            (1, "runs"),
+                            (2, "runs that wait for a check"),
+                            (3, "hidden tests"),
+                            (4, "rejudges"),
+                        ]
+                    ),
+                ),
+                ("team", models.TextField()),
+                ("turn", models.IntegerField(default=0)),
+                ("tries", models.IntegerField(default=0)),
+                (
+                    "attempt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tasks",
+                        to="web.attempt",
+                    ),
+                ),
+                (
+                    "worker",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="web.worker",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["worker", "priority", "turn", "attempt", "id"],
+                        name="web_task_worker__8cfd6a_idx",
+                    )
+                ],
+            },
         ),
     ]
