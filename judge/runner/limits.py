@@ -2,21 +2,29 @@
 
 from dataclasses import dataclass
 from math import log2
+from typing import TYPE_CHECKING
 
 from judge.support.errors import InputError
 from judge.support.options import option
 from judge.verdicts import Failure, Verdict
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 BASE_CPU_SECONDS = 60.0
 MAX_DEFAULT_CPU_SECONDS = 3600.0
 CPU_SECONDS_PER_CELL_AND_LEVEL = 0.002
-"""On most tables this leaves 4 to 15 ms for each call, where pandas needs about 1 ms."""
+CPU_SECONDS_PER_POSSIBLE_CALL = 0.001
+"""Real trees make at most a sixth of the possible calls. In pandas, a call takes about 1.5 ms."""
 CALL_CPU_SECONDS = 3.0
 IMPORT_CPU_SECONDS = 20.0
 CALL_IDLE_SECONDS = 8.0
 TOTAL_IDLE_SECONDS = 30.0
 MAX_THREADS = 256
 MIN_MEMORY_MIB = 32
+
+_ROWS_SAMPLED = 3000  # An attribute with more values than this earns the longest time anyway.
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,11 @@ class Limits:
         default = BASE_CPU_SECONDS + CPU_SECONDS_PER_CELL_AND_LEVEL * visits
         return self.cpu_seconds or round(min(default, MAX_DEFAULT_CPU_SECONDS))
 
+    def budget_seconds(self, cells: "NDArray[np.float64]", trees: int) -> float:
+        """A run's CPU time, which allows for the deepest trees that the table can have."""
+        default = BASE_CPU_SECONDS + CPU_SECONDS_PER_POSSIBLE_CALL * trees * possible_calls(cells)
+        return self.cpu_seconds or round(min(default, MAX_DEFAULT_CPU_SECONDS))
+
     @property
     def check_seconds(self) -> float:
         """The CPU time of a check, and of any other session that is not a run."""
@@ -60,6 +73,22 @@ class Limits:
     def total_idle_seconds(self) -> float:
         """Time asleep or blocked. Waiting for a busy machine's CPU is not counted."""
         return 2 * self.cpu_seconds + 1 if self.cpu_seconds else TOTAL_IDLE_SECONDS
+
+
+def possible_calls(cells: "NDArray[np.float64]") -> int:
+    """How many splits a tree scores if each of its nodes takes off just one row.
+
+    A node has a split for each value of each attribute, and no more values than rows. With one
+    attribute of four values, these nodes have 4, 4, 3, 2 and 1:
+
+    >>> import numpy as np
+    >>> possible_calls(np.array([[1.0], [2.0], [2.0], [3.0], [4.0]]))
+    14
+    """
+    ordered = cells[:_ROWS_SAMPLED].copy()
+    ordered.sort(axis=0)
+    values = 1 + (ordered[1:] > ordered[:-1]).sum(axis=0)
+    return int((values * len(cells) - values * (values - 1) // 2).sum())
 
 
 def wall_seconds(cpu_seconds: float) -> float:
