@@ -166,7 +166,7 @@ def test_an_edit_to_the_grades_is_never_lost(tmp_path):
 
     write(out, {"overrides.csv": "student,points,reason\naa,4.5,Right on paper\n"})
     assert "no student 'aa'; did you mean 'a'?" in judge(*GRADE).stderr
-    edit(out / "overrides.csv", "ab,", "a,")
+    edit(out / "overrides.csv", "aa,", "a,")
     assert judge(*GRADE, "--fresh").returncode == 0
     assert points(out) == {"a": "4.5", "b": "8"}
     assert "Right on paper" in (out / "feedback" / "a.txt").read_text()
