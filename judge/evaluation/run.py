@@ -108,11 +108,8 @@ class Run:
         return trees
 
     def _start(self) -> Session:
-        rows, attributes = self._dataset.cells.shape
-        session = self._runner.start()
-        session.budget_seconds = self._runner.limits.run_seconds(
-            rows=rows, attributes=attributes, trees=self._tree_count
-        )
+        session, limits = self._runner.start(), self._runner.limits
+        session.budget_seconds = limits.budget_seconds(self._dataset.cells, self._tree_count)
         return session
 
     def _scorer(self, sessions: Sequence[Session]) -> Scorer:
