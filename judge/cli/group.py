@@ -115,10 +115,12 @@ def run() -> None:
 
 
 def _refuse(message: str, verdict: Verdict | None, shown: bool = False) -> int:
+    """Bad usage has no verdict, since it is nobody's submission."""
     if not shown:
         say(f"Error: {message}")
     if "--json" in sys.argv:
-        from judge.evaluation.report import refusal_json
+        from judge.evaluation.result import JSON_FORMAT
 
-        print_json(refusal_json(verdict, message))
+        head = {"format": JSON_FORMAT, "verdict": verdict, "precision": None}
+        print_json({**head, "folds": [], "message": message})
     return verdict.exit_status if verdict else BAD_USAGE

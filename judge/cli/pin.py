@@ -10,14 +10,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from judge.cli.options import (
-    complete_dataset,
-    function_option,
-    limit_options,
-    plan_options,
-    read_options,
-    submission_argument,
-)
+from judge.cli import options
 from judge.cli.output import say, show
 from judge.cli.verify import CHECK_OPTIONS, accept_failures_option, rerun_of
 from judge.data.catalog import BUNDLED, DEFAULT_DATASET
@@ -30,7 +23,7 @@ _PATHS = ("test", "criterion")
 
 
 @click.command("pin")
-@submission_argument
+@options.submission_argument
 @click.option(
     "--table",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -41,15 +34,15 @@ _PATHS = ("test", "criterion")
 @click.option(
     "--dataset",
     metavar="NAME|PATH",
-    shell_complete=complete_dataset,
+    shell_complete=options.complete_dataset,
     help=f"What to grow trees on.  [default: {DEFAULT_DATASET}]",
 )
 @click.option("--check", "is_check", is_flag=True, help="Pin a check, not a run. --as implies it.")
 @accept_failures_option
-@function_option
-@plan_options
-@limit_options
-@read_options
+@options.function_option
+@options.plan_options
+@options.limit_options
+@options.read_options
 def command(
     submission: str,
     table: Path,

@@ -6,18 +6,10 @@ from typing import Any
 
 import click
 
-from judge.cli import check
-from judge.cli.options import (
-    function_option,
-    json_option,
-    limit_options,
-    plan_options,
-    read_options,
-    refuse_conflicts,
-)
+from judge.cli import check, options
 from judge.cli.output import print_json, progress_bar, show
 from judge.evaluation.reference_scores import Outcome, Rerun
-from judge.evaluation.report import JSON_FORMAT
+from judge.evaluation.result import JSON_FORMAT
 from judge.evaluation.score_table import CHECK, DEFAULT_TABLE, Row, read_rows, write_scores
 from judge.support.bundled import SUBMISSIONS
 from judge.support.errors import InputError, JudgeError
@@ -40,7 +32,7 @@ accept_failures_option = click.option(
 @click.argument("table", type=click.Path(path_type=Path), required=False)
 @click.option("--update", is_flag=True, help="Write the scores that moved into the table.")
 @accept_failures_option
-@json_option
+@options.json_option
 def command(table: Path | None, update: bool, accept_failures: bool, as_json: bool) -> int:
     """Rerun a table of reference scores, and show what moved.
 
@@ -100,24 +92,24 @@ def rerun_of(row: Row, folder: Path) -> Rerun:
         words = shlex.split(row.options)
         if not row.options.startswith("-"):
             words = [word if word.startswith("-") else f"--{word}" for word in words]
-        refuse_conflicts(parser, words)
-        return Rerun(row, folder, **parser.main(words, "options", standalone_mode=False))
+        options.refuse_conflicts(parser, words)
+        return Rerun(row, folder, parser.main(words, "options", standalone_mode=False))
     except (click.UsageError, ValueError) as error:
         cause = error.format_message() if isinstance(error, click.UsageError) else error
         raise InputError(f"in the options {row.options!r}: {cause}") from None
 
 
 @click.command(add_help_option=False)
-@function_option
-@plan_options
-@limit_options
-@read_options
+@options.function_option
+@options.plan_options
+@options.limit_options
+@options.read_options
 def _parse_run(**settings: Any) -> dict[str, Any]:
     return settings
 
 
 @click.command(add_help_option=False, params=list(CHECK_OPTIONS))
-@function_option
-@limit_options
+@options.function_option
+@options.limit_options
 def _parse_check(**settings: Any) -> dict[str, Any]:
     return settings

@@ -1,9 +1,11 @@
 """Reading and naming what is to be compared, so that a mistake is refused before anything runs."""
 
 import os
+import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +32,7 @@ def read_methods(submissions: Any, function: Function, baselines: bool) -> dict[
     if not isinstance(submissions, Mapping):
         is_one = isinstance(submissions, str) or not isinstance(submissions, Iterable)
         sources = list(dict.fromkeys([submissions] if is_one else submissions))
-        names = [name_of(each) if callable(each) else str(each) for each in sources]
+        names = map(_name, sources)
         submissions = dict(zip(_numbered(names), sources, strict=True))
     if not submissions:
         raise InputError("there is no submission to compare")
@@ -76,6 +78,14 @@ def read_datasets(sources: Any, reading: ReadOptions) -> list[Dataset]:
         _check_one_label(datasets, reading.label)
     names = names or _own_names(sources, datasets)
     return [replace(dataset, name=name) for dataset, name in zip(datasets, names, strict=True)]
+
+
+def _name(source: Any) -> str:
+    """Settings of one function are told apart by their arguments: `tsallis(q=2)`."""
+    if isinstance(source, partial):
+        keywords = (f"{name}={reprlib.repr(value)}" for name, value in source.keywords.items())
+        return f"{name_of(source)}({', '.join([*map(reprlib.repr, source.args), *keywords])})"
+    return name_of(source) if callable(source) else str(source)
 
 
 def _read(source: Any, function: Function) -> Method:

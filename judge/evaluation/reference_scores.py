@@ -2,22 +2,18 @@
 
 import os
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from judge.checking.check import Check, check
 from judge.checking.criteria import CRITERIA
 from judge.data.catalog import BUNDLED
-from judge.data.options import ReadOptions
 from judge.diagnosis.report import fault_text
 from judge.evaluation.api import run_evaluation
 from judge.evaluation.result import Evaluation
 from judge.evaluation.score_table import CHECK, Row
-from judge.harness.plan import Plan
-from judge.runner.limits import Limits
 from judge.submission.read import built_in_names
-from judge.submission.source import Function
 from judge.support.errors import JudgeError
 from judge.verdicts import Fault, Verdict
 
@@ -49,19 +45,11 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Rerun:
-    """A row, with its options parsed."""
-
     row: Row
     folder: Path
     """The table's, to which its paths are relative."""
-    function: Function
-    limits: Limits
-    plan: Plan = field(default_factory=Plan)
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    criterion: str | None = None
-    values: bool = False
-    classes: int = 2
-    groups: int = 2
+    settings: dict[str, Any]
+    """The row's options, as its command would parse them."""
 
     def outcome(self) -> Outcome:
         submission = self._located(self.row.submission, built_in_names())
@@ -73,24 +61,21 @@ class Rerun:
         return Outcome(self.row, score, result.fault)
 
     def _run(self, submission: str) -> Evaluation:
-        reading = self.reading
-        if reading.test:
-            reading = replace(reading, test=self._located(reading.test, BUNDLED))
+        reading = self.settings["reading"]
+        reading = replace(reading, test=reading.test and self._located(reading.test, BUNDLED))
         dataset = self._located(self.row.dataset, BUNDLED)
-        return run_evaluation(
-            submission, dataset, self.plan, self.limits, reading, cores=1, function=self.function
-        )
+        return run_evaluation(submission, dataset, cores=1, **self.settings | {"reading": reading})
 
     def _check(self, submission: str) -> Check:
+        rest = dict(self.settings)
+        criterion, function, limits = map(rest.pop, ("criterion", "function", "limits"))
         return check(
             submission,
-            self.criterion and self._located(self.criterion, CRITERIA),
-            values=self.values,
-            classes=self.classes,
-            groups=self.groups,
-            function=self.function.name,
-            time_limit=self.limits.cpu_seconds,
-            memory_limit=self.limits.memory_mib,
+            criterion and self._located(criterion, CRITERIA),
+            function=function.name,
+            time_limit=limits.cpu_seconds,
+            memory_limit=limits.memory_mib,
+            **rest,
         )
 
     def _located(self, name: str, built_in: Container[str]) -> str:

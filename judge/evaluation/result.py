@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import asdict, dataclass, field, fields
+from typing import TYPE_CHECKING, Any
 
 from judge import __version__
 from judge.diagnosis.report import fault_text
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from judge.data.dataset import Dataset
     from judge.harness.tree import Tree
     from judge.harness.validation import FoldResult
+
+JSON_FORMAT = 1
 
 
 @dataclass(repr=False)
@@ -96,6 +98,16 @@ class Evaluation(Result):
             f"test rows in a branch that no training row took: {self.untrained_branch_rows}\n"
             + align(table, ">" * len(table))
         )
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        record = {each.name: getattr(self, each.name) for each in fields(self)}
+        del record["trees"], record["fold_results"], record["fault"]
+        plan = asdict(record.pop("plan"))
+        record["cpu_seconds"] = round(self.cpu_seconds, 3)
+        record["peak_memory_mib"] = self.peak_memory_mib and round(self.peak_memory_mib, 1)
+        head = {"format": JSON_FORMAT, "verdict": self.verdict, "precision": self.precision}
+        return head | record | self.fault_json() | {"seed": plan.pop("seed"), "options": plan}
 
     def __str__(self) -> str:
         return plain(self.remarks() + ("" if self.precision is None else f"\n{self.precision:.2f}"))

@@ -14,7 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from judge.data.cells import text_of
-from judge.data.dataset import Attribute, Dataset
+from judge.data.dataset import Dataset
 from judge.data.limits import MAX_CLASSES, check_shape
 from judge.diagnosis.report import fault_text
 from judge.evaluation.progress import Listener
@@ -59,15 +59,11 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> "TreeClassifier":
         """Raises `InputError`, with the verdict and any hint, if the criterion fails."""
-        rows = _as_matrix(X)
-        validate_data(self, X if hasattr(X, "iloc") else rows, y, skip_check_array=True)
+        rows = self._checked(X, y=y)
         check_shape("X", *rows.shape)
         labels = self._code_labels(y)
         check_consistent_length(rows, labels)
-        if _is_numeric(rows):
-            attributes, cells = [Attribute("")] * rows.shape[1], _as_cells(rows)
-        else:
-            attributes, cells = code_training_rows(rows)
+        attributes, cells = code_training_rows(rows)
         names = getattr(self, "feature_names_in_", [f"x{n}" for n in range(len(attributes))])
         dataset = Dataset(
             "X",
@@ -81,12 +77,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # The rows are not kept. Each column's maximum is, since it tells whether there were gaps.
         schema = replace(dataset, cells=cells.max(axis=0, keepdims=True), labels=labels[:0].copy())
         self.tree_, self._predictor = GrownTree(nodes, schema), Predictor(nodes)
-        self._shares = class_shares(nodes)
-        # A leaf's vote may have been a tie, and `predict_proba` must favour the class that won.
-        leaves = np.flatnonzero(self._predictor.labels >= 0)
-        won = leaves, self._predictor.labels[leaves]
-        lost = self._shares[leaves].argmax(axis=1) != won[1]
-        self._shares[won] += np.spacing(self._shares[won]) * lost
+        self._shares = _shares_favouring_votes(nodes, self._predictor.labels)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -101,12 +92,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def apply(self, X: Any) -> NDArray[np.intp]:
         """Where each row ends in `tree_.nodes`: at a leaf, or a split that never saw its value."""
         check_is_fitted(self)
-        rows, attributes = _as_matrix(X), self.tree_.dataset.attributes
-        validate_data(self, X if hasattr(X, "iloc") else rows, reset=False, skip_check_array=True)
-        if _is_numeric(rows) and not any(attribute.discrete for attribute in attributes):
-            return self._predictor.leaves(_as_cells(rows))
-        used = {node.attribute for node in self.tree_.nodes if node.children}
-        return self._predictor.leaves(code_new_rows(rows, attributes, used))
+        rows, attributes = self._checked(X, reset=False), self.tree_.dataset.attributes
+        return self._predictor.leaves(code_new_rows(rows, attributes, self.tree_.nodes))
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
@@ -117,6 +104,16 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+    def _checked(self, X: Any, **options: Any) -> Any:
+        """A DataFrame stays one, since as an array it would lose each column's type."""
+        is_frame = hasattr(X, "iloc") and X.ndim == 2 and X.size
+        if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
+            X = np.array(X, dtype=object)  # So that numbers beside words stay numbers.
+        if not is_frame:
+            X = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+        validate_data(self, X, skip_check_array=True, **options)
+        return X
 
     def _code_labels(self, y: Any) -> NDArray[np.uint8]:
         y = column_or_1d(y, warn=True)
@@ -155,19 +152,9 @@ def _by_name(text: str) -> Runnable:
     return function
 
 
-def _as_matrix(rows: Any) -> Any:
-    if hasattr(rows, "iloc") and rows.ndim == 2 and rows.size:
-        return rows  # As an array, it would lose each column's type.
-    if isinstance(rows, list | tuple) and np.asarray(rows).dtype.kind == "U":
-        rows = np.array(rows, dtype=object)  # So that numbers beside words stay numbers.
-    return check_array(rows, dtype=None, ensure_all_finite=False, input_name="X")
-
-
-def _is_numeric(rows: Any) -> bool:
-    dtypes = rows.dtypes if hasattr(rows, "iloc") else [rows.dtype]
-    return all(dtype.kind in "fiu" for dtype in dtypes)
-
-
-def _as_cells(rows: Any) -> NDArray[np.float64]:
-    cells = check_array(rows, dtype=float, order="C", ensure_all_finite="allow-nan", input_name="X")
-    return np.asarray(cells)
+def _shares_favouring_votes(tree: Tree, votes: NDArray[np.integer]) -> NDArray[np.float64]:
+    """Where a leaf's vote was a tie, the class that won gets one bit more than the others."""
+    shares = class_shares(tree)
+    tied = np.flatnonzero((votes >= 0) & (shares.argmax(axis=1) != votes))
+    shares[tied, votes[tied]] = np.nextafter(shares[tied, votes[tied]], 1)
+    return shares

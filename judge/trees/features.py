@@ -1,40 +1,52 @@
-"""Coding an estimator's `X` as a dataset's cells, when it holds more than numbers."""
+"""Coding an estimator's `X` as a dataset's cells."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
 from typing import Any
 
 import numpy as np
+from sklearn.utils import check_array
 
 from judge.data.cells import GAP, is_gap, key
 from judge.data.columns.coding import code_attribute
 from judge.data.columns.numbers import with_numbers
 from judge.data.dataset import Attribute
-from judge.data.formats.memory import read_columns
+from judge.data.formats.memory import read_columns, table_of
 from judge.data.table import Column, Numbers, Table
+from judge.harness.tree import Tree
 
 
 def code_training_rows(rows: Any) -> tuple[list[Attribute], Numbers]:
     """Unlike a file's, the cells are taken at their word: none is merged or refused as a slip."""
-    table = _table(rows)
+    if _is_numeric(rows):
+        return [Attribute("")] * rows.shape[1], _numbers(rows)
+    table = table_of("X", read_columns(rows))
     columns = with_numbers(table, table.columns, decimal=".")
     attributes = [Attribute(column.title, _values(column)) for column in columns]
     pairs = zip(columns, attributes, strict=True)
     return attributes, np.column_stack([_cells(table, *pair) for pair in pairs])
 
 
-def code_new_rows(rows: Any, attributes: Sequence[Attribute], used: Collection[int]) -> Numbers:
-    """Only the `used` columns are filled in. A value that no training row had becomes NaN."""
-    table = _table(rows)
+def code_new_rows(rows: Any, attributes: Sequence[Attribute], tree: Tree) -> Numbers:
+    """Of text, only what the tree splits on is read. A value that `fit` never saw becomes NaN."""
+    if _is_numeric(rows) and not any(attribute.discrete for attribute in attributes):
+        return _numbers(rows)
+    table = table_of("X", read_columns(rows))
     cells = np.zeros((len(table), len(attributes)))
-    for place in used:
+    for place in {node.attribute for node in tree if node.children}:
         cells[:, place] = _cells(table, table.columns[place], attributes[place])
     return cells
 
 
-def _table(rows: Any) -> Table:
-    return Table("X", read_columns(rows), lambda row: f"X, row {row + 1}", separator=",")
+def _is_numeric(rows: Any) -> bool:
+    dtypes = rows.dtypes if hasattr(rows, "iloc") else [rows.dtype]
+    return all(dtype.kind in "fiu" for dtype in dtypes)
+
+
+def _numbers(rows: Any) -> Numbers:
+    cells = check_array(rows, dtype=float, order="C", ensure_all_finite="allow-nan", input_name="X")
+    return np.asarray(cells)
 
 
 def _values(column: Column) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """What a tree's class counts say: each node's class shares, and each attribute's importance."""
 
+from itertools import chain
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,9 +10,9 @@ from judge.harness.tree import Tree
 
 def class_shares(tree: Tree) -> NDArray[np.float64]:
     """Nodes × classes. A branch that no training row took has its parent's shares."""
-    counts = np.array([node.counts for node in tree], dtype=float)
-    untrained = ~counts.any(axis=1)
-    counts[untrained] = counts[_parents(tree)[untrained]]
+    counts = _counts(tree)
+    if (untrained := ~counts.any(axis=1)).any():
+        counts[untrained] = counts[_parents(tree)[untrained]]
     return np.asarray(counts / counts.sum(axis=1, keepdims=True))
 
 
@@ -19,14 +21,18 @@ def importances(tree: Tree, attribute_count: int) -> NDArray[np.float64]:
 
     A submission's own scores may have any scale and sign, so they could not be added up.
     """
-    counts = np.array([node.counts for node in tree])
-    shares = class_shares(tree)
+    counts, shares = _counts(tree), class_shares(tree)
     bits = -(counts * np.log2(shares, out=np.zeros_like(shares), where=shares > 0)).sum(axis=1)
     gains = bits - np.bincount(_parents(tree)[1:], bits[1:], minlength=len(tree))
     splits = [place for place, node in enumerate(tree) if node.children]
     totals = np.zeros(attribute_count)
     np.add.at(totals, [tree[place].attribute for place in splits], gains[splits].clip(0))
     return totals / (totals.sum() or 1)
+
+
+def _counts(tree: Tree) -> NDArray[np.float64]:
+    counts = np.fromiter(chain.from_iterable(node.counts for node in tree), float)
+    return counts.reshape(len(tree), -1)
 
 
 def _parents(tree: Tree) -> NDArray[np.intp]:

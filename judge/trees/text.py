@@ -41,7 +41,7 @@ def explanation_text(splits: Sequence[BestSplit], dataset: Dataset) -> str:
             test = words.sides(split.attribute, split.threshold)[0]
         test += f" (tied with {split.tied:,} more)" if split.tied else ""
         name, counts = words.columns[split.attribute], some([f"({group})" for group in groups])
-        rows.append(("*" * split.chosen, name, f"{split.score:#.6g}", test, counts))
+        rows.append(("*" if split.chosen else "", name, f"{split.score:#.6g}", test, counts))
     root = [sum(column) for column in zip(*splits[0].groups, strict=True)]
     legend = f"Classes are in the order {some(words.classes)}."
     if any(split.chosen for split in splits):

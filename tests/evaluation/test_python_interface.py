@@ -1,5 +1,6 @@
 """What a notebook's user meets: every kind of argument, and results that show themselves."""
 
+import json
 import subprocess
 import sys
 from functools import partial
@@ -46,6 +47,12 @@ def test_a_tree_prints_as_its_command():
     assert f"{judge.grow_tree('gini', max_depth=2, explain=True)}\n" == run.stderr + run.stdout
 
 
+def test_an_evaluation_gives_its_commands_json():
+    printed = json.loads(support.judge("gini", "--folds", 2, "--json").stdout)
+    ours = json.loads(json.dumps(judge.evaluate("gini", folds=2).to_dict()))
+    assert (ours.keys(), ours["folds"]) == (printed.keys(), printed["folds"])
+
+
 def test_a_comparison_prints_as_its_command():
     run = support.judge("compare", "gini", "--folds", 2, "--repeats", 1)
     ours = str(judge.compare("gini", folds=2, repeats=1))
@@ -74,7 +81,8 @@ def test_datasets_come_alone_in_a_list_or_by_name():
 def test_functions_of_one_name_each_get_a_row():
     functions = [partial(scaled, factor=1), lambda groups: 0, lambda groups: 1]
     rows = judge.compare(functions, "haberman", repeats=1, jobs=2, **QUICK)["haberman"].rows
-    assert len({row.name for row in rows}) == 4
+    names = {"scaled(factor=1)", "<lambda>", "<lambda> (2)", "majority class"}
+    assert {row.name for row in rows} == names
 
 
 def test_a_comparison_shows_one_screenful_of_a_functions_prints(capsys):
