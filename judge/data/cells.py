@@ -10,16 +10,7 @@ from judge.support.text import listed
 GAP = "?"
 
 _GAP_WORDS = {"", GAP, "n/a", "nan", "+nan", "-nan", "null", "<na>"}
-_LABEL_NAMES = {
-    "class",
-    "label",
-    "target",
-    "outcome",
-    "result",
-    "diagnosis",
-    "survived",
-    "survival",
-}
+_LABEL_NAMES = {"class", "label", "target", "outcome", "survived"}
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
 
 # Patterns stay strings, compiled at first use: a harness file needs none of them.

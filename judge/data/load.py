@@ -85,20 +85,23 @@ def _parse(name: str, data: bytes, options: ReadOptions, training: Table | None)
 
         return find_table(read_workbook(name, data, options.sheet), options, training)
     check_lines(name, data)
+    if not options.describe_a_table and (table := harness.read_original(name, data)) is not None:
+        return table
     return _parse_text(name, content.file_text(name, data, options.encoding), options, training)
 
 
 def _parse_text(name: str, text: str, options: ReadOptions, training: Table | None) -> Table:
+    if content.is_json(text):  # With a record on each line, it would pass for CSV.
+        raise InputError(f"{name} is JSON. Save it as CSV, or pass it from Python as a DataFrame.")
     if content.is_arff(text):
         from judge.data.formats.arff import read_arff
 
         return read_arff(name, text)
-    may_be_bare = options.header is None and not options.separator and options.decimal != ","
-    if may_be_bare and content.is_libsvm(text):
+    if not options.describe_a_table and content.is_libsvm(text):
         from judge.data.formats.libsvm import read_libsvm
 
         return read_libsvm(name, text)
-    if may_be_bare and (table := harness.read_text(name, text)) is not None:
+    if not options.describe_a_table and (table := harness.read_text(name, text)) is not None:
         return table
     from judge.data.formats.delimited import read_grid
     from judge.data.layout.find import find_table

@@ -39,5 +39,10 @@ class ReadOptions:
             items = (given,) if isinstance(given, str | int) else tuple(given or ())
             object.__setattr__(self, field, items)
 
+    @property
+    def describe_a_table(self) -> bool:
+        """Whether they rule out the harness format and LIBSVM's, whose layouts are fixed."""
+        return self.header is not None or bool(self.separator) or self.decimal == ","
+
 
 DEFAULT_OPTIONS = ReadOptions()

@@ -109,7 +109,7 @@ class Grid:
     unit: str = "line"
 
     def locate(self, row: int) -> str:
-        return f"{self.source}, {self.unit} {self.lines[row]}"
+        return locator(self.source, self.lines, self.unit)(row)
 
     def select(self, rows: Sequence[int]) -> "Grid":
         return replace(
@@ -125,9 +125,13 @@ class Grid:
         return [f"Skipped {what}: {self.locate(rows[0])} ({text}){more}."]
 
     def table(self, columns: list[Column], notes: list[str]) -> Table:
-        # The table must not keep every row's text alive just to number its lines.
-        places = replace(self, rows=[])
-        return Table(self.source, columns, places.locate, notes, self.separator)
+        locate = locator(self.source, self.lines, self.unit)
+        return Table(self.source, columns, locate, notes, self.separator)
+
+
+def locator(source: str, lines: Sequence[int], unit: str = "line") -> Callable[[int], str]:
+    """A table's `locate`. `lines` has each row's number in the source."""
+    return lambda row: f"{source}, {unit} {lines[row]}"
 
 
 def filled(row: Sequence[str]) -> list[str]:

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from judge import evaluate
+from judge.support.bundled import DATASETS
 from tests.orphans import no_orphans
 from tests.support import SHARED, SUBMISSIONS, heed_ctrl_c, judge, judge_json, needs_shared
 
@@ -149,8 +150,9 @@ def test_no_process_outlives_the_judge(name, tmp_path):
         assert process.returncode in (130, -9)
 
 
-def test_the_plain_command_imports_no_heavy_library():
-    done = judge(INFO_GAIN, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+@pytest.mark.parametrize("options", [[], ["--dataset", DATASETS / "heart.csv"]])
+def test_the_plain_command_imports_no_heavy_library(options):
+    done = judge(INFO_GAIN, *options, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.stdout == "72.07\n" and "numpy" in imported
     heavy = {"chardet", "django", "jinja2", "msgspec", "numpy.ma", "pandas", "pebble"}

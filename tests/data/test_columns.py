@@ -133,6 +133,8 @@ def test_a_last_column_that_is_no_label(read, columns, reason):
 def test_a_last_column_that_recodes_another(read):
     with pytest.raises(InputError, match=r"only repeats column 1 \('Sex'\)"):
         read("Sex,Lived,SexCode\n" + "f,1,1\nm,0,0\nm,1,0\n" * 3)
+    with pytest.raises(InputError, match=r"only repeats column 2 \('buys_no'\)"):
+        read("age,buys_no,buys_yes\n" + "20,1,0\n30,0,1\n45,1,0\n" * 3)
 
 
 @pytest.mark.parametrize(
@@ -141,6 +143,7 @@ def test_a_last_column_that_recodes_another(read):
         ("Class,Sex,Survived", ["yes", "no"] * 6, "Survived"),
         ("class,sex,target_name", ["yes", "no"] * 6, "target_name"),
         ("class,sex,hasSurvived", ["yes", "no"] * 6, "hasSurvived"),
+        ("diagnosis,sex,region", ["u", "v"] * 6, "region"),
         ("ticket_class,sex,region", ["u", "v"] * 6, "region"),
         ("diagnosis,sex,radius", [at / 4 for at in range(12)], "diagnosis"),
         ("Class,sex,weight", [at / 4 for at in range(12)], "Class"),

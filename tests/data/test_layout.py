@@ -74,9 +74,10 @@ def test_savings(read, rows_of, saving, header):
         [NAMES, *ROWS[:6], NAMES, *ROWS[6:]],
         [["", *NAMES], *([at, *row] for at, row in enumerate(ROWS))],
         [NAMES, *([at, *row] for at, row in enumerate(ROWS, 1))],
+        [NAMES, *([at, *row] for at, row in enumerate(ROWS))],
         [[*row, *[""] * 6, "check this" * (row is ROWS[0])] for row in [NAMES, *ROWS]],
     ],
-    ids=["groups", "units", "repeated", "pandas index", "R row names", "margin note"],
+    ids=["groups", "units", "repeated", "pandas index", "R row names", "printed", "margin note"],
 )
 def test_what_surrounds_a_header_is_left_out_with_a_note(read, rows_of, rows):
     dataset = read(written(rows))
@@ -149,6 +150,7 @@ def test_options_settle_an_ambiguous_first_row(read):
         ('a,b,c\n1,2,"0\n' + NUMBERS, "line 2: a quote is opened but not closed"),
         ("a:b\n1:2\n3:4\n", "one column.*--separator"),
         ("a,b,class\n", "no rows"),
+        ('{"a":1,"b":"p"}\n{"a":2,"b":"q"}\n' * 5, "is JSON"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither text nor a workbook"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "no readable workbook"),
     ],

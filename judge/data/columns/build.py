@@ -129,12 +129,11 @@ def _with_positive(
         raise InputError(
             f"{option('positive')} chooses between two classes, but there are {quote_all(names)}."
         )
-    matches = [
-        (positive == name, key(positive) in (key(name), key(value)))
-        for name, value in zip(names, classes, strict=True)
-    ]
-    if not any(max(matches)):
+    # A file that declares its classes may tell `a` from `A`, so the exact spelling comes first.
+    places = {key(text): place for texts in (classes, names) for place, text in enumerate(texts)}
+    place = names.index(positive) if positive in names else places.get(key(positive))
+    if place is None:
         raise InputError(
             f"{option('positive')}: {quote(positive)} is not one of {quote_all(names)}."
         )
-    return (classes[::-1], 1 - labels) if matches[0] > matches[1] else (classes, labels)
+    return (classes, labels) if place == 1 else (classes[::-1], 1 - labels)

@@ -12,6 +12,8 @@ from judge.support.options import option
 
 _FEW_CLASSES = 5
 _MOST_NUMBERED_CLASSES = 30
+_LABEL_OR_ATTRIBUTE = {"diagnosis", "result", "survival"}
+"""As often an attribute's name as a label's, so no reason to doubt the last column."""
 
 
 def choose_label(table: Table) -> Column:
@@ -27,17 +29,21 @@ def choose_label(table: Table) -> Column:
         return label
     objection = _why_no_label(table, label)
     # The Titanic's `Class` is no rival to a last column named `Survived`, or `has_survived`.
-    is_named = declared or any(map(names_label, words_of(label.name)))
-    rivals = [] if is_named else [column for column in usable if names_label(column.name)]
-    if objection and len(rivals) == 1 and not _why_no_label(table, rivals[0]):
-        table.notes.append(f"The label is {rivals[0]}. The last, {label}, is none: {objection}.")
-        return rivals[0]
+    is_named = declared or any(map(_may_name_label, words_of(label.name)))
+    others = [] if is_named else [column for column in usable if _may_name_label(column.name)]
+    if objection and len(others) == 1 and not _why_no_label(table, others[0]):
+        table.notes.append(f"The label is {others[0]}. The last, {label}, is none: {objection}.")
+        return others[0]
     if objection:
         why = "is declared as the label" if declared else "is last, so it would be the label"
-        raise _ask(table, f"{label} {why}, but {objection}", *rivals)
-    if rivals:
+        raise _ask(table, f"{label} {why}, but {objection}", *others)
+    if rivals := [column for column in others if names_label(column.name)]:
         raise _ask(table, f"{rivals[0]} is named like a label, but {label} is last", *rivals, label)
     return label
+
+
+def _may_name_label(name: str) -> bool:
+    return names_label(name) or name.casefold() in _LABEL_OR_ATTRIBUTE
 
 
 def _ask(table: Table, doubt: str, *choices: Column) -> InputError:
@@ -76,9 +82,10 @@ def _has_many_fractions(values: set[Key]) -> bool:
 
 
 def _recodes(column: Column, other: Column) -> bool:
-    """Whether the two have like names and match value for value, as `SexCode` and `Sex` do."""
-    short, long = sorted((column.name.casefold(), other.name.casefold()), key=len)
-    if len(short) < 3 or short not in long:
+    """Whether the two share a word and match value for value, as `SexCode` and `Sex` do."""
+    first_name, second_name = column.name.casefold(), other.name.casefold()
+    words = [word for word in words_of(column.name) + words_of(other.name) if len(word) > 2]
+    if not any(word in first_name and word in second_name for word in words):
         return False
     written = set(zip(column.texts(), other.texts(), strict=True))
     pairs = {(key(first), key(second)) for first, second in written if not is_gap(first)}

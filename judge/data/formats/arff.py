@@ -4,7 +4,7 @@ import re
 
 from judge.data.cells import quote, tidy
 from judge.data.limits import check_shape
-from judge.data.table import Column, Grid, Kind, Table, no_rows
+from judge.data.table import Column, Kind, Table, locator, no_rows
 from judge.support.errors import InputError
 
 # `csv` cannot split these lines: they mix two kinds of quotes, and commas, tabs and spaces.
@@ -44,7 +44,7 @@ def read_arff(source: str, text: str) -> Table:
         raise no_rows(source)
     for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
         column.cells = cells
-    return Grid(source, [], numbers, separator=",").table(columns, [])
+    return Table(source, columns, locator(source, numbers), separator=",")
 
 
 def _words(line: str) -> list[str]:

@@ -40,6 +40,10 @@ def is_arff(text: str) -> bool:
     return "@" in text and bool(re.match(r"(?i)\s*(%.*\n\s*)*@(relation|attribute)", text))
 
 
+def is_json(text: str) -> bool:
+    return bool(re.match(r'[\s\[]*\{\s*"', text))
+
+
 def is_libsvm(text: str) -> bool:
     first_row = r"\s*(#.*\n\s*)*[+-]?[\d.]+([ \t]+\d+:[-+.\deE]+)+[ \t]*(#|\n|$)"
     return ":" in text and bool(re.match(first_row, text))

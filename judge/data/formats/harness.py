@@ -8,11 +8,27 @@ import numpy as np
 
 from judge.data.cells import is_gap, is_word, number, plain_number
 from judge.data.limits import check_shape
-from judge.data.table import Column, Grid, Table, filled, no_rows, opening_lines, usual
+from judge.data.table import Column, Grid, Table, filled, locator, no_rows, opening_lines, usual
 from judge.support.errors import InputError
 from judge.support.text import plural
 
 _SAMPLE_LINES = 12
+
+
+def read_original(source: str, data: bytes) -> Table | None:
+    """The table of a file that is only types, numbers and labels of ±1, or else None.
+
+    The original reads such a file as bytes, and it holds no text to decode.
+    """
+    if not re.match(rb"[01]([, \t]+[01])*[, \t\r]*\n *[-+.0-9]", data):
+        return None
+    first, *lines = data.replace(b",", b" ").rstrip().split(b"\n")
+    types = list(map(int, first.split()))
+    check_shape(source, len(lines) - lines.count(b""), len(types) + 1)
+    columns = _clean_columns(lines, len(types) + 1)
+    if not columns or np.count_nonzero(np.abs(columns[-1].cells) == 1) < len(lines):
+        return None  # It has a blank line, a word or another label, which `read_text` sees to.
+    return _typed(Table(source, columns, locator(source, range(2, len(lines) + 2))), types)
 
 
 def read_text(source: str, text: str) -> Table | None:
@@ -24,12 +40,10 @@ def read_text(source: str, text: str) -> Table | None:
     lines = text.replace(",", " ").split("\n")
     numbers = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
     check_shape(source, len(numbers) - 1, len(types) + 1)
-    grid = Grid(source, [], numbers[1:])
-    body = lines[numbers[0] :]
+    body, numbers = lines[numbers[0] :], numbers[1:]
     if (columns := _clean_columns(body, len(types) + 1)) is not None:
-        return _typed(grid.table(columns, []), types)
-    grid.rows = [row for row in map(_split, body) if row]
-    return read_grid(grid, types)
+        return _typed(Table(source, columns, locator(source, numbers)), types)
+    return read_grid(Grid(source, [row for row in map(_split, body) if row], numbers), types)
 
 
 def read_grid(grid: Grid, types: Sequence[int]) -> Table:
@@ -58,7 +72,7 @@ def read_grid(grid: Grid, types: Sequence[int]) -> Table:
     return _typed(grid.table(columns, notes), types)
 
 
-def _clean_columns(lines: list[str], width: int) -> list[Column] | None:
+def _clean_columns(lines: list[str] | list[bytes], width: int) -> list[Column] | None:
     """The columns, if every row is `width` numbers. numpy rounds them as C++ does."""
     try:
         cells = np.loadtxt(lines, comments=None, ndmin=2)

@@ -1,10 +1,12 @@
 """LIBSVM's format: a label, then `index:value` for each attribute that is not 0."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from judge.data.cells import quote
 from judge.data.limits import check_shape
-from judge.data.table import Column, Grid, Table
+from judge.data.table import Column, Table, locator
 from judge.support.errors import InputError
 
 
@@ -14,9 +16,9 @@ def read_libsvm(source: str, text: str) -> Table:
         for number, line in enumerate(text.split("\n"), 1)
         if (words := line.partition("#")[0].split())
     }
-    grid = Grid(source, [], list(lines))
+    locate = locator(source, list(lines))
     rows = [
-        dict(_pair(grid, at, word) for word in row[1:]) for at, row in enumerate(lines.values())
+        dict(_pair(locate(at), word) for word in row[1:]) for at, row in enumerate(lines.values())
     ]
     width = max(max(row, default=0) for row in rows) + 1
     check_shape(source, len(rows), width)
@@ -26,14 +28,12 @@ def read_libsvm(source: str, text: str) -> Table:
     first = 0 if any(0 in row for row in rows) else 1  # scikit-learn counts from 0.
     columns = [Column(number, "", each) for number, each in enumerate(cells.T[first:], 1)]
     label = Column(len(columns) + 1, "", [row[0] for row in lines.values()], is_label=True)
-    return grid.table([*columns, label], [])
+    return Table(source, [*columns, label], locate)
 
 
-def _pair(grid: Grid, row: int, word: str) -> tuple[int, float]:
+def _pair(place: str, word: str) -> tuple[int, float]:
     index, _, value = word.partition(":")
-    try:
+    with suppress(ValueError):
         if index.isdigit():
             return int(index), float(value)
-    except ValueError:
-        pass
-    raise InputError(f"{grid.locate(row)}: {quote(word)} is not LIBSVM's index:value.")
+    raise InputError(f"{place}: {quote(word)} is not LIBSVM's index:value.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from judge.data.cells import text_of
 from judge.data.limits import check_shape
-from judge.data.table import Column, Table, no_rows
+from judge.data.table import Column, Table, locator, no_rows
 from judge.support.errors import InputError
 
 _SHAPES = "a name, a path, a DataFrame, rows with the label last, or a pair (X, y)"
@@ -25,9 +25,12 @@ def read_memory(source: Any) -> Table:
                 f"X has {len(columns[0].cells):,} rows, but y has {len(label.cells):,} labels."
             )
         columns.append(label)
-    return Table(
-        name, columns, lambda row: f"{name}, row {row + 1}", separator=",", is_prepared=is_pair
-    )
+    return table_of(name, columns, is_prepared=is_pair)
+
+
+def table_of(name: str, columns: list[Column], is_prepared: bool = False) -> Table:
+    locate = locator(name, range(1, len(columns[0].cells) + 1), "row")
+    return Table(name, columns, locate, separator=",", is_prepared=is_prepared)
 
 
 def _is_matrix(source: Any) -> bool:

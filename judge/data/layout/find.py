@@ -74,7 +74,7 @@ def _without_empty_edges(grid: Grid) -> tuple[Grid, int]:
 def _is_title(rows: list[list[str]], index: int, profile: Profile) -> bool:
     row = rows[index]
     if len(row) == profile.width - 1 > 1 and not is_comment(row) and _are_named(rows, index):
-        row.insert(0, "")  # R writes no name above its column of row names.
+        row.insert(0, "")  # R and pandas print no name above their row numbers.
     if is_remark(row, profile):
         return True
     if len(row) >= profile.width or not any(map(is_word, row)):
@@ -86,7 +86,7 @@ def _is_title(rows: list[list[str]], index: int, profile: Profile) -> bool:
 def _are_named(rows: list[list[str]], header: int) -> bool:
     """Whether the rows below a header of words start with rising row numbers."""
     below = [number(row[0]) or 0 for row in rows[header + 1 : header + 51]]
-    return below[:1] == [1] and below == sorted(set(below)) and is_word(rows[header][0])
+    return below[:1] in ([0], [1]) and below == sorted(set(below)) and is_word(rows[header][0])
 
 
 def _has_header(
