@@ -162,7 +162,7 @@ def _large(folder: Path) -> None:
     answers = list(islice(cycle(sorted(ROOT.glob("docs/example-class/*.py"))), ATTEMPTS_EACH))
     with _server(folder / "large", 2, "counts =", 'leaderboard = "Heart"\ncounts =') as server:
         for path in answers:
-            server.user("s1").judged(path.read_text())
+            assert server.user("s1").judged(path.read_text())["verdict"] != "IE"
     program = [sys.executable, "-m", "tests.web.large_class", server.course]
     few = json.loads(subprocess.check_output(program, cwd=ROOT))
     with Server(server.course, roster=_roster(LARGE_CLASS)):

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from judge.course.assignment import Assignment
-from judge.course.grading.marking import Marking
+from judge.course.grading.marking import Marking, Step
 from judge.course.grading.testing import failed_outcome
 from judge.support.terminal import printable
 from judge.verdicts import Fault, Verdict
@@ -61,7 +61,11 @@ def _advance(assignment: Assignment, attempt: Attempt, task: Task, finding: Find
     steps = marking.pending(hidden=task.priority == Priority.HIDDEN, ahead=True)
     if not (steps and attempt.is_done):  # The old result stands until a rejudge has a whole one.
         attempt.result = replace(marking.attempt, time=attempt.received_at)
-        attempt.keys = marking.chosen_keys
+        attempt.keys = {
+            test.name: Step(test, submission, assignment.limits).key
+            for submission in marking.submissions
+            for test in assignment.parts[submission.function]
+        }
 
     if attempt.is_done:
         wanted = {step.test.name: task.priority for step in steps[:1]}
