@@ -21,7 +21,7 @@ _UNCONFINED = (
 @click.command("doctor")
 def command() -> int:
     """Try each guard on canaries, and print what holds here."""
-    from judge.runner.canaries import try_guards
+    from judge.runner.confinement.canaries import try_guards
     from judge.runner.confinement.status import available_confinement
 
     confinement = available_confinement()

@@ -1,1 +1,18 @@
-"""Running submissions: their processes, limits and confinement."""
+"""Running submissions. A student's code runs in a worker: a confined process of its own.
+
+Read in this order:
+
+    runners.py          a submission made ready to run, which starts sessions
+    session.py          one life of it: loaded once, then asked for scores
+    process_session.py  the judge's end of a session with a worker, and who is blamed if it fails
+    protocol.py         what the two say to each other
+    worker/             the worker's end
+    limits.py           what it may use
+
+The other folders each have one job:
+
+    process/            starting a worker, watching it and ending it
+    confinement/        what a worker gives up before the student's code runs
+    cpp/                compiling C++
+    parsing/            notebooks, cutting code down, comparing code; asked through `code_text.py`
+"""

@@ -1,13 +1,18 @@
-"""A student's code as text, to show or to compare. Whatever needs parsing is left to a worker."""
+"""A student's code as text: to show, to cut down or to compare.
+
+Each answer comes from `parsing/`, in a worker. Code that is too much for that worker earns CE.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from judge.runner.limits import Limits
 from judge.runner.process_session import ProcessSession
 from judge.submission import skim
 from judge.submission.source import Submission, is_notebook, text_of
+from judge.support.text import listed
 from judge.verdicts import Failure, Verdict
 
 PARSER_MEMORY_MIB = 1024
@@ -16,13 +21,30 @@ _BATCH_BYTES = 256 << 10
 
 def readable_files(submission: Submission) -> dict[str, str]:
     """Give the entry and then its helpers, a notebook as its code. Tracebacks count these lines."""
-    texts = texts_of(submission)
-    if is_notebook(submission.files[submission.entry]):
+    texts = _texts(submission)
+    for name in [name for name in texts if is_notebook(submission.files[name])]:
         try:
-            texts[submission.entry] = ask_parser("notebook.readable", texts[submission.entry])
+            texts[name] = _ask("notebook.readable", texts[name])
         except Failure as failure:
-            texts[submission.entry] = f"# No code can be shown: {failure.fault.message}.\n"
+            texts[name] = f"# No code can be shown: {failure.fault.message}.\n"
     return texts
+
+
+def cut_python(submission: Submission) -> list[dict[str, Any]]:
+    """Give smaller versions to try, each as the part of a worker's job that it changes."""
+    texts, wanted = _texts(submission), submission.function.names()
+    return list(_ask("cutting.cut", texts, submission.entry, wanted, submission.in_run_order))
+
+
+def cut_cpp(submission: Submission) -> tuple[Submission, str]:
+    """Give it without the functions that are not needed, and the names of those."""
+    text, (wanted,) = text_of(submission.files[submission.entry]), submission.function.names(True)
+    try:
+        text, left_out = _ask("cpp.cut_cpp", text, wanted)
+    except Failure:
+        return submission, ""
+    files = {**submission.files, submission.entry: text.encode()}
+    return replace(submission, files=files), listed([f"{name}()" for name in left_out])
 
 
 def code_keys(submissions: Sequence[Submission]) -> list[str | None]:
@@ -34,13 +56,13 @@ def code_keys(submissions: Sequence[Submission]) -> list[str | None]:
     return [key if _is_written(each) else None for each, key in zip(submissions, keys, strict=True)]
 
 
-def texts_of(submission: Submission) -> dict[str, str]:
+def _texts(submission: Submission) -> dict[str, str]:
     names = sorted(submission.files, key=lambda name: name != submission.entry)
     return {name: text_of(submission.files[name]) for name in names}
 
 
-def ask_parser(task: str, *arguments: object) -> Any:
-    """Call a function of `worker.parsing` in a worker. Code that is too much for it earns CE."""
+def _ask(task: str, *arguments: object) -> Any:
+    """Call a function of `parsing/` in a worker."""
     job = {"kind": "parsing", "task": task, "arguments": arguments}
     with ProcessSession(job, Limits(memory_mib=PARSER_MEMORY_MIB), None) as session:
         try:
@@ -65,17 +87,17 @@ def _batches(submissions: Sequence[Submission]) -> Iterator[list[Submission]]:
 
 def _keys_of(batch: Sequence[Submission]) -> list[str | None]:
     tasks = [
-        (
-            texts_of(each),
-            each.entry,
-            each.function.names(each.is_cpp),
-            each.is_cpp,
-            each.in_run_order,
-        )
+        {
+            "texts": _texts(each),
+            "entry": each.entry,
+            "wanted": each.function.names(each.is_cpp),
+            "is_cpp": each.is_cpp,
+            "in_run_order": each.in_run_order,
+        }
         for each in batch
     ]
     try:
-        return list(ask_parser("sameness.code_keys", tasks))
+        return list(_ask("sameness.code_keys", tasks))
     except Failure:  # One student's code must not cost the others their keys.
         return [key for each in batch for key in _keys_of([each])] if batch[1:] else [None]
 

@@ -13,11 +13,13 @@ from judge.runner.process_session import ProcessSession
 from judge.runner.screenful import Screenful
 from judge.runner.session import FunctionSession, Session, name_of
 from judge.runner.worker.calling import REPORT_SECONDS
+from judge.runner.worker.faults import summary_of
 from judge.submission.read import read_submission
 from judge.submission.source import CALC_SCORE, Function, Submission, is_notebook, is_utf8, text_of
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Fault
 
+_MAX_REPORT_BYTES = 2000
 _DECLARES_ENCODING = re.compile(rb"(.*\n)?[ \t]*#.{0,200}coding[:=](?! *utf)", re.IGNORECASE)
 
 
@@ -84,6 +86,13 @@ class ProcessRunner(Runner):
     def job(self) -> dict[str, Any]:
         """What the worker needs in order to load the submission."""
 
+    def _note_cut(self, as_written: Fault, left_out: str) -> None:
+        note = (
+            f"{self.submission.entry} does not load as written ({summary_of(as_written)}), "
+            "so only what the function needs was run"
+        )
+        self.notes += (f"{note}. Left out: {left_out}" if left_out else note,)
+
 
 class PythonRunner(ProcessRunner):
     """Runs a script as written if it loads, and otherwise only what the function needs."""
@@ -125,7 +134,7 @@ class PythonRunner(ProcessRunner):
         return self._job
 
     def _settle(self) -> None:
-        """Find the first version that loads. If none does, the last one's session says why."""
+        """Find the first version that loads. If none does, the next session says why."""
         as_written = None
         if self._is_script:
             session, as_written = self._load()
@@ -133,22 +142,36 @@ class PythonRunner(ProcessRunner):
                 # One that loaded only just in time may not do so again.
                 self._is_settled = session.spent.cpu_seconds < self.limits.call_cpu_seconds / 3
                 return
-        from judge.runner.cutting import cut_notes, cut_versions
+        self._cut_down(as_written)
+        self._is_settled = True
+
+    def _cut_down(self, as_written: Fault | None) -> None:
+        from judge.runner.code_text import cut_python
 
         try:
-            versions = cut_versions(self.submission)
+            versions = cut_python(self.submission)
         except Failure:
-            if not self._is_script:
-                raise
-            versions = []
-        self._is_settled = True
+            if as_written:
+                return
+            raise
+        whole, fault = self._job, None
         for version in versions:
-            self.close()
-            self._job |= version.job
+            self._switch_to(whole | version)
             session, fault = self._load()
             if not fault:
-                self.notes += cut_notes(self.submission, as_written, version, session.load_report)
+                skipped = session.load_report[:_MAX_REPORT_BYTES].decode(errors="replace")
+                notes = skipped.splitlines()
+                if as_written:
+                    self._note_cut(as_written, version["left_out"])
+                    notes = [note for note in notes if as_written.message not in note]
+                self.notes += tuple(notes)
                 return
+        if as_written and fault and fault.message == as_written.message:
+            self._switch_to(whole)  # Cutting changed nothing, and this shows what it prints.
+
+    def _switch_to(self, job: dict[str, Any]) -> None:
+        self.close()
+        self._job = job
 
     def _load(self) -> tuple[ProcessSession, Fault | None]:
         """Wait for the spare session to load the current version."""
@@ -160,9 +183,9 @@ class PythonRunner(ProcessRunner):
         return self._spare, None
 
 
-def _loadable(data: bytes) -> bytes:
-    """Python itself reads only UTF-8, or an encoding that the first two lines declare."""
-    return data if is_utf8(data) or _DECLARES_ENCODING.match(data) else text_of(data).encode()
+def _loadable(data: bytes) -> str | bytes:
+    """An encoding that the file declares may be any codec, so only a worker applies it."""
+    return data if not is_utf8(data) and _DECLARES_ENCODING.match(data) else text_of(data)
 
 
 Runnable = str | os.PathLike[str] | Submission | Runner | Callable[..., Any]

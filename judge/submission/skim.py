@@ -22,7 +22,7 @@ _REMARK = re.compile(rb'''""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|#[^\n]*''', re
 _CPP_REMARK = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
 _FUNCTION = re.compile(rb"^def +(\w{1,80}) ?\(\s{0,80}\w", re.MULTILINE)
 _CPP_FUNCTION = re.compile(rb"\bdouble +(\w{1,80}) ?\( ?(?:const +)?(?:std::)?vector\b")
-_IMPORT = re.compile(rb"(?:from|import|include|%run)[^\n(]{0,300}(?:\([^)]{0,1000})?")
+_IMPORT = re.compile(rb"(?:from|import|include|%run|line_magic)[^\n(]{0,300}(?:\([^)]{0,1000})?")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
 # What follows the function's name where it is still to be written.

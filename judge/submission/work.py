@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from pathlib import Path
 
 from judge.submission import skim
@@ -15,6 +14,7 @@ from judge.submission.source import (
     CPP_SUFFIXES,
     HEADER_SUFFIXES,
     MAX_SOURCE_BYTES,
+    PYTHON_SUFFIXES,
     Function,
     Submission,
 )
@@ -74,8 +74,13 @@ class Work:
 
     def _submission(self, entry: CodeFile, function: Function) -> Submission:
         files = {entry.path: entry, **_helpers(entry, self.files, function)}
-        levels = zip(*(path[:-1] for path in files), strict=False)
-        shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+        # Leave off the folders that hold them all, down to one that they import as a package.
+        imported = [file.imported_words for file in files.values()] if len(files) > 1 else []
+        shared = 0
+        for folder, *others in zip(*(path[:-1] for path in files), strict=False):
+            if set(others) - {folder} or any(folder.encode() in words for words in imported):
+                break
+            shared += 1
         by_name = {"/".join(path[shared:]): file.data for path, file in files.items()}
         return Submission(entry.name, "/".join(entry.path[shared:]), by_name, function)
 
@@ -148,7 +153,7 @@ def _helpers(
     entry: CodeFile, files: Sequence[CodeFile], function: Function
 ) -> dict[tuple[str, ...], CodeFile]:
     """Give the modules or headers that the entry may import, and the C++ files it may link to."""
-    suffixes = CPP_SUFFIXES | HEADER_SUFFIXES if entry.is_cpp else {".py"}
+    suffixes = CPP_SUFFIXES | HEADER_SUFFIXES if entry.is_cpp else PYTHON_SUFFIXES
     unused: dict[tuple[str, ...], CodeFile] = {}
     for file in files:
         if file.suffix in suffixes and file is not entry:
@@ -166,13 +171,16 @@ def _helpers(
         imported = importers.pop().imported_words
         for path in [path for path in unused if needed_words[path] <= imported]:
             helper = unused.pop(path)
-            if len(helper.data) <= room:
-                helpers[path], room = helper, room - len(helper.data)
+            size = len(helper.text if helper.suffix == ".ipynb" else helper.data)
+            if size <= room:
+                helpers[path], room = helper, room - size
                 importers.append(helper)
     return helpers
 
 
 def _words_of_import(path: tuple[str, ...]) -> set[bytes]:
     *folders, name = path
+    if name.endswith(".ipynb"):  # Only `%run` takes a notebook, and by its whole name.
+        return set(skim.words(name.encode()))
     module = folders[-1] if folders and name == "__init__.py" else name.rpartition(".")[0]
     return set(skim.words(module.encode()))

@@ -116,6 +116,13 @@ def test_a_broken_part_costs_only_itself():
         score_of(cpp(source, Function("gini", takes_labels=True)), [[1]])
 
 
+def test_headers_of_another_system_cost_nothing():
+    source = b'#include "stdafx.h"\n#include <windows.h>\n%s\nvoid main() { Sleep(1); }' % ZERO_CPP
+    with open_runner(cpp(source)) as runner, runner.start() as session:
+        assert session.score_groups([[[1], [-1]]]) == [0]
+        assert "stdafx.h, windows.h" in runner.notes[-1]
+
+
 @pytest.mark.skipif(not list(Path("/usr/include").glob("c++/v1")), reason="needs clang's libc++")
 def test_clang_needs_no_header_of_gccs(monkeypatch):
     monkeypatch.setenv("CXX", "clang++ -stdlib=libc++")

@@ -14,7 +14,8 @@ import psutil
 import pytest
 
 import judge
-from judge.runner import limits, process_session, usage, watchdog
+from judge.runner import limits, process_session
+from judge.runner.process import usage, watchdog
 from judge.runner.runners import open_runner
 from judge.submission.source import Submission
 from judge.support import machine

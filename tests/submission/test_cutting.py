@@ -5,11 +5,12 @@ import random
 
 import pytest
 
+import judge
 from judge.runner.code_text import readable_files
 from judge.runner.limits import Limits
-from judge.runner.worker.parsing.cpp import cut_cpp
-from judge.runner.worker.parsing.cutting import cut
-from judge.runner.worker.statement_runner import StatementRunner
+from judge.runner.parsing.cpp import cut_cpp
+from judge.runner.parsing.cutting import cut
+from judge.runner.parsing.kept import StatementRunner
 from judge.submission.source import Function
 from judge.submission.work import work_of_files
 from judge.verdicts import Verdict
@@ -22,7 +23,7 @@ SEVEN = returning("7")
 def load(data):
     """Cut and run trusted code here, which is far quicker than in workers."""
     version, names = cut({"a.py": data.decode()}, "a.py", ["calc_score"])[0], {"__name__": "a"}
-    StatementRunner().run("a.py", version["a.py"]["statements"], names)
+    StatementRunner().run("a.py", version["statements"]["a.py"], names)
     return names
 
 
@@ -340,3 +341,95 @@ def test_a_notebook_that_was_run_out_of_order_is_tried_in_that_order_too(runs, s
         cell["execution_count"] = number
     work = work_of_files({"a.ipynb": json.dumps(document).encode()})
     assert [run(each)[0] for each in work.candidates()] == scores
+
+
+def exported(name, *texts):
+    """A magic as nbconvert writes it."""
+    kind = "cell" if len(texts) == 2 else "line"
+    return f"get_ipython().run_{kind}_magic{(name, *texts)!r}"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [exported("pylab", "inline"), returning("log2(128)")],
+        [exported("time", "", "N = 3\n!ls\n" + returning("N + 4"))],
+        [exported("time", "N = 7"), exported("time", "", "("), returning("N")],
+        [SEVEN, exported("bash", "", "calc_score=1"), exported("timeit", "calc_score = 1")],
+    ],
+)
+def test_magics_mean_the_same_in_an_exported_notebook(parts):
+    assert load(script(*parts))["calc_score"]([]) == 7
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["rows = open('absent')", "def calc_score(g, rows=rows, n=3 + 4):\n    return n"],
+        ["def f(rows=absent(), *, show=absent > 3):\n    return rows[0]", returning("f([7])")],
+        ["class T:\n    rows = absent()\n    M = 3\n    N = M + 4", returning("T.N")],
+        ["class T:\n    def f(self, rows=absent):\n        return 7", returning("T().f()")],
+        [
+            "import abc, dataclasses\n@dataclasses.dataclass\nclass T(abc.ABC):",
+            "    rows: list = absent()\n    n: int = 7",
+            returning("T().n"),
+        ],
+    ],
+)
+def test_a_default_or_a_class_constant_that_fails_costs_nothing_if_unused(parts):
+    assert run(submission(script(*parts)))[0] == 7
+
+
+@pytest.mark.parametrize("use", ["n", "2 * n", "n[0]", "n.size", "1 if n else 0", "n == 1"])
+def test_a_default_that_fails_is_reported_if_used(use):
+    fault, _ = run(submission(f"def calc_score(g, n=1 / 0):\n    return {use}"))
+    assert fault.verdict == Verdict.CE
+    assert fault.message == "ZeroDivisionError: division by zero; the function needs 1 / 0"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"b.ipynb": notebook("%run Q1.ipynb", returning("N")), "Q1.ipynb": notebook("N = 7")},
+        {
+            "b.ipynb": notebook('%run "./lib/part 1.ipynb"', returning("N")),
+            "lib/part 1.ipynb": notebook("N = 7", "input()"),
+        },
+        {"b.py": script(exported("run", "-i u.py"), returning("N")), "u.py": b"N = 7"},
+        {"b.py": script("import numpy", returning("numpy.sqrt(49)")), "numpy.ipynb": notebook("")},
+    ],
+)
+def test_a_file_is_a_helper_if_it_is_run(files):
+    assert run(work_of_files(files).candidates()[0])[0] == 7
+
+
+@pytest.mark.parametrize("clutter", ["", "input()"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from .info import N",
+        "from . import info; N = info.N",
+        "from ..tree.info import N",
+        "from ..other import N",
+        "from tree.info import N",
+        "from src.tree.info import N",
+        "from info import N",
+    ],
+)
+def test_a_function_in_a_package_finds_its_helpers(line, clutter):
+    files = {"tree/__init__.py": b"", "tree/info.py": b"N = 7", "other.py": b"N = 7"}
+    files["tree/splits.py"] = script(line, clutter, returning("N"))
+    work = work_of_files({f"hw/src/{name}": data for name, data in files.items()})
+    assert run(work.candidates()[0])[0] == 7
+
+
+def test_a_syntax_error_in_a_notebook_names_its_cell():
+    cells = notebook("a = 1\nb = 2", "\ndef calc_score(g):\nreturn 1")
+    message = run(submission(cells, entry="a.ipynb"))[0].message
+    assert "definition on cell 3, line 2 (a.ipynb, cell 3, line " in message
+
+
+def test_a_script_without_the_function_shows_what_it_printed(tmp_path):
+    (tmp_path / "a.py").write_text("print('hello')\n")
+    result = judge.evaluate(tmp_path / "a.py", "haberman")
+    assert (result.verdict, result.output) == ("CE", "hello")

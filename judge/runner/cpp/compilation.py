@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from judge.runner import usage
 from judge.runner.cpp.toolchain import Toolchain, prefix_of, write_files
-from judge.runner.process import WorkerProcess
+from judge.runner.process import usage
+from judge.runner.process.pipes import WorkerProcess
 from judge.runner.worker.compiling import OUT_OF_TIME
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict
@@ -36,17 +36,20 @@ class Compilation:
         helpers: Mapping[str, bytes],
         home: str = "",
         linked: Sequence[str] = (),
+        absent: Sequence[str] = (),
         later_standard: bool = False,
     ) -> None:
         """`home` is the source's folder among the helpers, and `linked` are those to compile too.
 
-        With `later_standard`, the source is only checked, and there is no library.
+        The `absent` headers are taken to be empty. With `later_standard`, the source is only
+        checked, and there is no library.
         """
         self._wall_seconds = WALL_SECONDS * (1 + len(linked))
         self._scratch = scratch = Path(tempfile.mkdtemp(dir=parent))
         self.library = scratch / "submission.so"
         # The source gets a name of ours, so that its own can never be read as an option.
         files = {"main.cpp": source, "driver.o": (toolchain.cache / "driver.o").read_bytes()}
+        files |= {f"fallback/{name}": b"" for name in absent}
         write_files(scratch, files | {f"source/{name}": text for name, text in helpers.items()})
         for path in (scratch, *scratch.rglob("*")):
             path.chmod(0o755)  # The compiler may run as another user, whatever the umask.

@@ -11,20 +11,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from judge.runner.code_text import cut_cpp
 from judge.runner.cpp.compilation import MEMORY_MIB, Compilation
 from judge.runner.cpp.toolchain import Toolchain, find_toolchain, prefix_of
-from judge.runner.cutting import cut_cpp
 from judge.runner.limits import Limits
 from judge.runner.runners import ProcessRunner
 from judge.submission.source import CPP_SUFFIXES, Function, Submission
 from judge.support.errors import JudgeError
+from judge.support.text import listed
 from judge.verdicts import Failure, Verdict
 
 _EPILOGUE_FILE = "(end of file)"
 _ERROR_IN_A_LINE = re.compile(r"^.+:\d+:\d+: error: ", re.MULTILINE)
 # As GNU's linker words it, and as Apple's does.
 _UNDEFINED = re.compile(r"""(?:undefined reference to `|^ +")(?:\w+::)*(\w+)""", re.MULTILINE)
-_MAX_LINKED = 4
+_ABSENT_HEADER = re.compile(r"error: '?(\w[\w-]{0,80}\.h(?:pp)?)(?:: No such|' file not found)")
+_MAX_LINKED = _MAX_ABSENT = 4
 _CONTROL = b"""
 char padding[4 << 20] = {1};  // So that it needs more room on disk than any real answer.
 double split_judge_call(split_judge::Groups& groups) { return padding[groups.size()]; }
@@ -47,6 +49,7 @@ class CppRunner(ProcessRunner):
         super().__init__(submission, limits)
         self._code = submission  # Or, if that does not compile, only what the function needs.
         self._linked: list[str] = []
+        self._absent: list[str] = []
         self._cleanup = ExitStack()
         self._under_way: Compilation | None = None
         self._outcome: dict[str, Any] | Failure | None = None
@@ -93,16 +96,22 @@ class CppRunner(ProcessRunner):
             helpers={name: text for name, text in files.items() if name != entry},
             home=posixpath.dirname(entry),
             linked=self._linked,
+            absent=self._absent,
             later_standard=later_standard,
         )
         return self._cleanup.enter_context(closing(compilation))
 
     def _build(self) -> dict[str, Any]:
         library = self._library_or_error()
-        if isinstance(library, Failure) and (smaller := cut_cpp(self._code, library.fault)):
-            self._code = smaller
-            library = self._library_or_error()
-            self.notes += smaller.notes if isinstance(library, Path) else ()
+        if isinstance(as_written := library, Failure):
+            smaller, left_out = cut_cpp(self._code)
+            if left_out:
+                self._code = smaller
+                library = self._library_or_error()
+            if isinstance(library, Path):
+                self._note_cut(as_written.fault, left_out)
+        if self._absent:
+            self.notes += (f"left out, since there is no such file here: {listed(self._absent)}",)
         if isinstance(library, Failure):
             if _ERROR_IN_A_LINE.match(library.fault.message) and self._fits_a_later_standard():
                 library.fault.hint = _LATER_STANDARD_HINT
@@ -116,8 +125,7 @@ class CppRunner(ProcessRunner):
     def _library_or_error(self) -> Path | Failure:
         compilation, self._under_way = self._under_way or self._compile(), None
         status, output = compilation.finish()
-        while status and (helpers := self._helpers_to_link(output)):
-            self._linked += helpers
+        while status and self._supply_what_is_missing(output):
             compilation = self._compile()
             status, output = compilation.finish()
         if status and not _ERROR_IN_A_LINE.search(output):
@@ -129,6 +137,14 @@ class CppRunner(ProcessRunner):
         if status < 0:
             raise JudgeError(f"something on this machine ended the compiler (signal {-status})")
         return _compile_error(output, self.function) if status else compilation.library
+
+    def _supply_what_is_missing(self, output: str) -> bool:
+        """Say whether it is worth compiling again."""
+        headers = _ABSENT_HEADER.findall(output)[: _MAX_ABSENT - len(self._absent)]
+        helpers = self._helpers_to_link(output)
+        self._absent += headers  # Such as <windows.h>, which no formula needs.
+        self._linked += helpers
+        return bool(headers or helpers)
 
     def _helpers_to_link(self, output: str) -> list[str]:
         """The student's other C++ files that mention something which the linker misses."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import errno
+import sys
 from itertools import groupby
 
-from judge.verdicts import Failure, Verdict
+from judge.verdicts import Failure, Fault, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,18 @@ if TYPE_CHECKING:
 _MAX_FRAMES = 8
 # The dynamic loader's words when a library does not fit under the memory limit.
 _NO_ROOM = ("failed to map segment", "cannot map zero-fill", "Cannot allocate memory")
+
+_OPEN = "open files"
+_ACTIONS = {
+    _OPEN: "open os.listdir os.scandir os.chdir",
+    "change files": "os.chmod os.chown os.link os.mkdir os.remove os.rename os.rmdir os.symlink "
+    "os.truncate os.utime os.setxattr os.removexattr",
+    "use the network": "socket.__new__ socket.getaddrinfo socket.gethostbyname",
+    "start processes": "os.exec os.fork os.forkpty os.posix_spawn os.system subprocess.Popen",
+    "signal or limit other processes": "os.kill os.killpg resource.prlimit",
+}
+_ACTION_OF = {event: action for action, events in _ACTIONS.items() for event in events.split()}
+_ANYTHING = "use files, the network or other processes"
 
 
 def describe_fault(error: BaseException, sources: Sources) -> Failure:
@@ -34,8 +48,9 @@ def describe_fault(error: BaseException, sources: Sources) -> Failure:
         hint = 'Return the score, and keep your own tests under `if __name__ == "__main__":`.'
         return Failure(Verdict.RE, "it called exit()", traceback, hint)
     if isinstance(error, SyntaxError) and error.filename and error.filename in sources:
-        text = f"{error.msg} ({error.filename}, line {error.lineno})"
-        traceback = "\n".join(filter(None, [traceback, _pointer(error, sources[error.filename])]))
+        lines = sources[error.filename]
+        text = _with_cells(f"{error.msg} ({error.filename}, line {error.lineno})", lines)
+        traceback = "\n".join(filter(None, [traceback, _pointer(error, lines)]))
     return Failure(Verdict.RE, f"{name}: {text}" if text else name, traceback)
 
 
@@ -60,6 +75,46 @@ def format_frames(frames: Iterable[tuple[FrameType, int]], sources: Sources) -> 
         source = "".join(sources[file][line - 1 : line]).strip()[:200]
         shown.append(f'  File "{file}", line {line}, in {function}\n    {source}'.rstrip())
     return "\n".join(shown[-_MAX_FRAMES:])
+
+
+def summary_of(fault: Fault) -> str:
+    return fault.message.partition("\n")[0][:200]
+
+
+class Refusals:
+    """Says in plain words what the kernel refused. This explains; it does not guard."""
+
+    def __init__(self) -> None:
+        self._action = _ANYTHING
+        sys.addaudithook(self._notice)
+
+    def explain(self, error: BaseException) -> str | None:
+        if not isinstance(error, OSError):
+            return None
+        if self._action == _OPEN and (error.filename or isinstance(error, FileNotFoundError)):
+            return f"submissions cannot {_OPEN}"
+        refused = isinstance(error, PermissionError) or self._action == "use the network"
+        if refused:
+            return f"submissions cannot {_ANYTHING if self._action == _OPEN else self._action}"
+        return None
+
+    def _notice(self, event: str, arguments: object) -> None:
+        if event in _ACTION_OF:
+            self._action = _ACTION_OF[event]
+            if event == "os.system":  # It reports a refusal only in its exit status.
+                raise PermissionError(errno.EPERM, "Operation not permitted")
+
+
+def _with_cells(text: str, lines: Sequence[str]) -> str:
+    """Put `cell 3, line 2` for `line 36`. Each line of a notebook ends with its place."""
+    import re
+
+    def place(mention: re.Match[str]) -> str:
+        line = "".join(lines[int(mention[1]) - 1 : int(mention[1])])
+        found = re.search(r"# (cell \d+, line \d+)$", line)
+        return found[1] if found else mention[0]
+
+    return re.sub(r"line (\d{1,9})", place, text)
 
 
 def _pointer(error: SyntaxError, lines: Sequence[str]) -> str:

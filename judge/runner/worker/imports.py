@@ -5,8 +5,6 @@ from __future__ import annotations
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
-from judge.verdicts import Failure, Verdict
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Sequence
@@ -15,6 +13,12 @@ if TYPE_CHECKING:
 
 SEED = 0
 """Not the run's seed, which may be a hidden test's secret."""
+_ALL_FILES = "handed_in"
+"""A package that holds all the student's files, so that they can import each other with a dot."""
+
+
+def package_of(file: str) -> str:
+    return ".".join([_ALL_FILES, *file.split("/")[:-1]])
 
 
 class Importer:
@@ -30,7 +34,9 @@ class Importer:
     ) -> None:
         self._files, self._allowed = files, allowed
         self._execute, self._show_life = execute, show_life
-        self._folders = (entry[: entry.rfind("/") + 1], "")
+        folders = [entry[: end + 1] for end, character in enumerate(entry) if character == "/"]
+        self._folders = [*reversed(folders), ""]
+        """Where a helper is looked for: beside the entry, and then in each folder above."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -57,10 +63,16 @@ class Importer:
 
     def _helper(self, name: str) -> ModuleSpec | None:
         loader: Any = self
-        for stem in (folder + name.replace(".", "/") for folder in self._folders):
-            if f"{stem}.py" in self._files and len(self._files) > 1:
-                return ModuleSpec(name, loader, origin=f"{stem}.py")
-            if any(file.startswith(f"{stem}/") for file in self._files):
+        path = name.replace(".", "/")
+        if name.partition(".")[0] == _ALL_FILES:
+            stems = [path.partition("/")[2]]
+        else:
+            stems = [folder + path for folder in self._folders]
+        for stem in stems:
+            for file in (f"{stem}.py", f"{stem}.ipynb"):
+                if file in self._files and len(self._files) > 1:
+                    return ModuleSpec(name, loader, origin=file)
+            if not stem or any(file.startswith(f"{stem}/") for file in self._files):
                 origin = f"{stem}/__init__.py" if f"{stem}/__init__.py" in self._files else None
                 return ModuleSpec(name, loader, origin=origin, is_package=True)
         return None
@@ -82,9 +94,6 @@ def _is_standard(frame: FrameType) -> bool:
 
 class NotAllowed(ImportError):
     """An ImportError, so that `try: import scipy` falls back as it would without scipy."""
-
-    def failure(self, traceback: str) -> Failure:
-        return Failure(Verdict.CE, str(self), traceback)
 
 
 def _seeded(spec: ModuleSpec | None) -> ModuleSpec | None:

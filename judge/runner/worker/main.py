@@ -6,7 +6,7 @@ import os
 import sys
 
 from judge.runner import protocol
-from judge.runner.confinement import resources
+from judge.runner.confinement import confine_submission, resources
 from judge.verdicts import Failure
 
 TYPE_CHECKING = False
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from judge.splits import Splits
 
     class Program(Protocol):
-        def confine(self) -> str: ...
         def load(self) -> bytes: ...
         def score(self, splits: Splits) -> None: ...
         def describe(self, error: BaseException) -> Failure: ...
@@ -39,8 +38,9 @@ def main(fork_server_pid: int | None = None) -> None:
         from judge.runner.worker.compiling import compile_confined
 
         compile_confined(job)
-    program = _program(job, send)
-    send(protocol.CONFINED, program.confine().encode())
+    program = _program(job, send)  # First, since confinement hides the judge's own modules.
+    job["confinement"] = confine_submission(job)
+    send(protocol.CONFINED, job["confinement"].encode())
     try:
         _serve(program, job["memory_mib"], requests, send)
     finally:
@@ -62,9 +62,9 @@ def _program(job: dict[str, Any], send: Send) -> Program:
 
         return NativeProgram(job, send)
     if job["kind"] == "parsing":
-        from judge.runner.worker.parsing import ParsingProgram
+        from judge.runner.parsing.program import ParsingProgram
 
-        return ParsingProgram(job, send)
+        return ParsingProgram(job)
     from judge.runner.worker.python import PythonProgram
 
     return PythonProgram(job, send)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 
 from judge.runner import protocol
-from judge.runner.confinement import confine_submission
 from judge.runner.worker.faults import describe_fault
 from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
@@ -25,9 +24,6 @@ class NativeProgram:
         self._report = _Report(
             lambda scores, count: send(protocol.SCORES, ctypes.string_at(scores, 8 * count))
         )
-
-    def confine(self) -> str:
-        return confine_submission(self._job)
 
     def load(self) -> bytes:
         self._score = ctypes.CDLL(self._job["library"]).split_judge_score

@@ -8,12 +8,10 @@ import sys
 from types import ModuleType
 
 from judge.runner import protocol
-from judge.runner.confinement import confine_submission
+from judge.runner.parsing.kept import StatementRunner
 from judge.runner.worker import calling
-from judge.runner.worker.faults import describe_fault, format_frames
-from judge.runner.worker.imports import Importer, NotAllowed
-from judge.runner.worker.refusals import Refusals
-from judge.runner.worker.statement_runner import StatementRunner
+from judge.runner.worker.faults import Refusals, describe_fault, format_frames, summary_of
+from judge.runner.worker.imports import Importer, NotAllowed, package_of
 from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
 
@@ -35,24 +33,21 @@ class PythonProgram:
         self._refusals: Refusals | None = None
         self._statements = StatementRunner()
 
-    def confine(self) -> str:
-        guards = confine_submission(self._job)
-        if "seccomp" in guards:
-            self._refusals = Refusals()
-        return guards
-
     def load(self) -> bytes:
         job = self._job
+        if "seccomp" in job["confinement"]:
+            self._refusals = Refusals()
         self._prepare_interpreter()
         importer = Importer(job["files"], job["entry"], job["imports"], self._execute, self._busy)
         sys.meta_path.insert(0, importer)
         module = sys.modules["submission"] = ModuleType("submission")
+        module.__package__ = package_of(job["entry"])
         self._execute(job["entry"], module)
 
         defined = vars(module)
         name = next((name for name in job["names"] if callable(defined.get(name))), None)
         if name is None:
-            losses = filter(None, map(self._statements.loss_of, job["names"]))
+            losses = filter(None, map(self._statements.lost.get, job["names"]))
             raise next(losses, None) or self._missing(job["names"][0], defined)
         self._function, self._form = calling.as_scorer(
             defined[name], name, job["takes_labels"], job["as_arrays"]
@@ -77,7 +72,7 @@ class PythonProgram:
 
     def _skip_note(self, file: str, line: int, error: BaseException) -> str:
         source = self._sources[file][line - 1].strip()[:80]
-        reason = self._describe(error).fault.message.partition("\n")[0][:200]
+        reason = summary_of(self._describe(error).fault)
         return f"`{source}` in {file} failed, and was left out ({reason})"
 
     def _describe(self, error: BaseException) -> Failure:
@@ -85,7 +80,7 @@ class PythonProgram:
             return error
         failure = describe_fault(error, self._sources)
         if isinstance(error, NotAllowed):
-            return error.failure(failure.fault.traceback)
+            return Failure(Verdict.CE, str(error), failure.fault.traceback)
         if self._refusals and (refusal := self._refusals.explain(error)):
             failure.fault.message = refusal
         return failure
@@ -103,13 +98,11 @@ class PythonProgram:
         self._send(protocol.SCORES, scores)
 
     def _execute(self, file: str, module: ModuleType) -> None:
-        source: bytes = self._job["files"][file]
-        try:
-            text = source.decode("utf-8-sig")
-        except UnicodeDecodeError:
+        text = self._job["files"][file]
+        if isinstance(text, bytes):
             from importlib.util import decode_source
 
-            text = decode_source(source)  # By its `# coding:` line.
+            text = decode_source(text)  # By its `# coding:` line.
         self._sources[file] = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         module.__file__ = file
         if "statements" in self._job:

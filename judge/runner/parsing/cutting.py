@@ -5,12 +5,15 @@ import marshal
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from copy import deepcopy
 from itertools import groupby
 from typing import Any
 
-from judge.runner.worker.parsing.effects import effects_of
-from judge.runner.worker.parsing.notebook import cells_of, for_tracebacks
-from judge.runner.worker.parsing.statements import statements_of
+from judge.runner.parsing.effects import effects_of
+from judge.runner.parsing.kept import ATTEMPT
+from judge.runner.parsing.notebook import cells_of, for_tracebacks
+from judge.runner.parsing.statements import code_of, statements_of
+from judge.support.text import listed
 
 
 class Module:
@@ -19,7 +22,7 @@ class Module:
     def __init__(
         self, file: str, text: str, wanted: Sequence[str], helpers: set[str], in_run_order: bool
     ) -> None:
-        self.cells = cells_of(text)
+        self.file, self.cells = file, cells_of(text)
         cells = sorted(self.cells, key=lambda cell: cell.run) if in_run_order else self.cells
         self.statements = statements_of(cells, file)
         self.effects = effects_of(self.statements, wanted, helpers)
@@ -57,7 +60,7 @@ class Module:
 def read_modules(
     texts: Mapping[str, str], wanted: Sequence[str], in_run_order: bool
 ) -> dict[str, Module]:
-    helpers = {part for file in texts for part in file.removesuffix(".py").split("/")}
+    helpers = {part for file in texts for part in file.rpartition(".")[0].split("/")}
     return {file: Module(file, text, wanted, helpers, in_run_order) for file, text in texts.items()}
 
 
@@ -81,7 +84,7 @@ def keep_needed(
 def cut(
     texts: Mapping[str, str], entry: str, wanted: Sequence[str], in_run_order: bool = False
 ) -> list[dict[str, Any]]:
-    """Give versions to try. Each says of each file what to run, show and leave out.
+    """Give the versions to try: what the function may need and then, if less, what it surely does.
 
     The second leaves out the calls that may change what the function reads: a long training loop
     cannot be skipped once it has started.
@@ -90,12 +93,9 @@ def cut(
     for with_calls in (True, False):
         keep_needed(modules, entry, wanted, with_calls)
         version = {
-            file: {
-                "statements": _packed(module, wanted),
-                "shown": for_tracebacks(module.cells),
-                "left_out": _left_out(module),
-            }
-            for file, module in modules.items()
+            "statements": {file: _packed(module, wanted) for file, module in modules.items()},
+            "files": {file: for_tracebacks(module.cells) for file, module in modules.items()},
+            "left_out": listed([*filter(None, map(_left_out, modules.values()))], separator="; "),
         }
         if version not in versions:
             versions.append(version)
@@ -107,14 +107,37 @@ def _mentioned(modules: Collection[Module]) -> set[str]:
 
 
 def _packed(module: Module, wanted: Sequence[str]) -> str:
-    """Give what `worker.statement_runner` runs. The judge passes it on unread."""
+    """Give what `kept.py` runs. The judge passes it on unread."""
     kept = [(module.statements[at], module.effects[at]) for at in sorted(module.kept)]
     called = set(wanted).union(*(effect.calls for _, effect in kept))
     rows = []
     for (lines, node, code), effect in kept:
         in_use = set() if _is_definition(node) else effect.sets & called
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            code = code_of(_with_attempts(deepcopy(node)), module.file)
         rows.append((lines.start, code, sorted(effect.sets), sorted(in_use)))
     return marshal.dumps(rows, 2).hex()  # Later formats can differ for equal rows.
+
+
+def _with_attempts(node: ast.stmt) -> ast.stmt:
+    """Let a definition outlive a default argument or a constant that fails, as `rows=load()`."""
+    match node:
+        case ast.FunctionDef(args=given):
+            given.defaults = [_attempted(each) for each in given.defaults]
+            given.kw_defaults = [each and _attempted(each) for each in given.kw_defaults]
+        case ast.ClassDef(body=members):
+            node.body = [_with_attempts(member) for member in members]
+        case ast.Assign([ast.Name()], value) | ast.AnnAssign(value=ast.expr() as value):
+            node.value = _attempted(value)
+    return node
+
+
+def _attempted(value: ast.expr) -> ast.expr:
+    if isinstance(value, ast.Constant):
+        return value
+    arguments: list[ast.expr] = [ast.Constant(ast.unparse(value)), ast.Constant(value.lineno)]
+    call = ast.Call(ast.Name(ATTEMPT, ast.Load()), arguments, [])
+    return ast.fix_missing_locations(ast.copy_location(call, value))
 
 
 def _is_definition(node: ast.stmt | None) -> bool:
@@ -123,10 +146,15 @@ def _is_definition(node: ast.stmt | None) -> bool:
     return is_alias or isinstance(node, ast.FunctionDef | ast.ClassDef | ast.ImportFrom | None)
 
 
-def _left_out(module: Module) -> list[tuple[int, int]]:
-    """Give the first and last line of each run of statements."""
+def _left_out(module: Module) -> str:
+    """Such as `lines 3, 20-45 of answer.py`, or nothing."""
     kept_lines = {module.statements[place].lines.start for place in module.kept}
     spans = [statement.lines for statement in module.statements]
     runs = groupby(spans, key=lambda lines: lines.start in kept_lines)
     left_out = [list(run) for is_kept, run in runs if not is_kept]
-    return [(run[0][0], run[-1][-1]) for run in left_out]
+    ends = [(run[0][0], run[-1][-1]) for run in left_out]
+    if not ends:
+        return ""
+    shown = [f"{first}-{last}" if last > first else str(first) for first, last in ends]
+    word = "line" if ends[0][0] == ends[-1][-1] else "lines"
+    return f"{word} {listed(shown, most=8)} of {module.file}"

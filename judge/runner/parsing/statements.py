@@ -4,34 +4,18 @@ import __future__
 
 import ast
 import re
-import textwrap
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from types import CodeType
 from typing import NamedTuple
 
-from judge.runner.worker.parsing.notebook import Cell
+from judge.runner.parsing import magics
+from judge.runner.parsing.notebook import Cell
 
 _CANNOT_COMPILE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _CONTINUES_STATEMENT = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(?:.*?(\w+)\.py\b)?")
-_CELL_MAGICS_OF_PYTHON = frozenset({"time", "capture", "prun", "writefile", "file"})
-
-# What `%pylab` gives a formula, without the plots. Python's own `sum` and `max` stay themselves.
-_PYLAB = (
-    "import numpy, numpy as np; from numpy import *; "
-    "from builtins import abs, all, any, bool, max, min, pow, round, sum"
-)
-_REPAIRS = [
-    (re.compile(pattern, re.MULTILINE), python)
-    for pattern, python in [
-        (r"^[^\S\n]+$", ""),  # A pasted no-break space.
-        (r"^%pylab\b.*", _PYLAB),
-        (r"""^%run +(?:-\w +)?['"]?(?:\./)?(\w+)\.py\b.*""", r"from \1 import *"),
-        (r"^([ \t]*)%time[ \t]+", r"\1"),
-        (r"^([ \t]+)(?:\w+ *= *)?(?:%[a-zA-Z]|!(?!=)).*", r"\1pass"),
-    ]
-]
 
 
 class Statement(NamedTuple):
@@ -46,18 +30,25 @@ def statements_of(cells: Sequence[Cell], file: str) -> list[Statement]:
     statements, written = [], set()
     for cell in cells:
         if magic := _CELL_MAGIC.match("\n".join(cell.lines)):
-            if magic[1] not in _CELL_MAGICS_OF_PYTHON:
+            if magic[1] not in magics.RUNS_ITS_CODE:
                 continue
             written.add(magic[2])
         for first, lines, nodes in _stretches(cell):
             if nodes is None:
                 statements.append(_not_python(range(first, first + len(lines)), cell))
-            for node in nodes or ():
+            for node in chain.from_iterable(map(magics.expanded, nodes or ())):
                 # What `%%writefile` would have saved is here already, and there is no such file.
                 if not (isinstance(node, ast.ImportFrom) and node.module in written):
                     ast.increment_lineno(node, first - 1)
                     statements += (_compiled(part, cell, file) for part in _one_by_one(node))
     return statements
+
+
+def code_of(node: ast.stmt, file: str) -> CodeType:
+    # An annotation such as `pd.Series` must not make the function need pandas.
+    flags = __future__.annotations.compiler_flag
+    code: CodeType = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
+    return code
 
 
 def _stretches(cell: Cell) -> Iterator[tuple[int, list[str], list[ast.stmt] | None]]:
@@ -72,7 +63,7 @@ def _stretches(cell: Cell) -> Iterator[tuple[int, list[str], list[ast.stmt] | No
             until = min(until, bisect_right(starts, start + parsed)) - 1
         if until == at:  # The error is in the very first statement.
             until = bisect_right(starts, _end_of_opening_string(lines, start))
-            parsed = _parse(_repaired(lines[start : starts[until]]))
+            parsed = _parse(magics.respelt(lines[start : starts[until]]))
         nodes = None if isinstance(parsed, int) else parsed
         yield cell.lines_before + start + 1, lines[start : starts[until]], nodes
         at = until
@@ -97,14 +88,6 @@ def _parse(lines: list[str]) -> list[ast.stmt] | int:
         return max(0, (getattr(error, "lineno", None) or len(lines)) - 1)
 
 
-def _repaired(lines: list[str]) -> list[str]:
-    """Turn what only IPython accepts into Python, line for line."""
-    text = textwrap.dedent("\n".join(lines))
-    for pattern, python in _REPAIRS:
-        text = pattern.sub(python, text)
-    return text.split("\n")
-
-
 def _one_by_one(node: ast.stmt) -> list[ast.stmt]:
     """`import math, seaborn` may be half needed, and so may the imports in a `try` block."""
     match node:
@@ -121,10 +104,8 @@ def _one_by_one(node: ast.stmt) -> list[ast.stmt]:
 def _compiled(node: ast.stmt, cell: Cell, file: str) -> Statement:
     first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
     lines = range(first, (node.end_lineno or first) + 1)
-    # An annotation such as `pd.Series` must not make the function need pandas.
-    flags = __future__.annotations.compiler_flag
     try:
-        return Statement(lines, node, compile(ast.Module([node], []), file, "exec", flags, True))
+        return Statement(lines, node, code_of(node, file))
     except _CANNOT_COMPILE:
         return _not_python(lines, cell)
 

@@ -1,10 +1,9 @@
-"""The only place where students' code is parsed: a limited worker, which runs none of it."""
+"""A worker whose job is to answer one question about some code."""
 
 import json
 from importlib import import_module
 from typing import Any
 
-from judge.runner.confinement import confine_submission
 from judge.splits import Splits
 from judge.verdicts import Failure, Verdict
 
@@ -12,15 +11,13 @@ from judge.verdicts import Failure, Verdict
 class ParsingProgram:
     """Calls one function of this package while it loads, and reports the answer as JSON."""
 
-    def __init__(self, job: dict[str, Any], send: object) -> None:
+    def __init__(self, job: dict[str, Any]) -> None:
         module, _, function = job["task"].partition(".")
-        self._job, self._task = job, getattr(import_module(f"{__name__}.{module}"), function)
-
-    def confine(self) -> str:
-        return confine_submission(self._job)
+        self._task = getattr(import_module(f"{__package__}.{module}"), function)
+        self._arguments = job["arguments"]
 
     def load(self) -> bytes:
-        answer = self._task(*self._job["arguments"])
+        answer = self._task(*self._arguments)
         return b"\n" + json.dumps(answer, ensure_ascii=False).encode(errors="replace")
 
     def score(self, splits: Splits) -> None:

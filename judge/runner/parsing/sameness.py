@@ -5,8 +5,9 @@ import hashlib
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from judge.runner.worker.parsing.cutting import keep_needed, read_modules
+from judge.runner.parsing.cutting import keep_needed, read_modules
 from judge.verdicts import Failure
 
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -18,20 +19,18 @@ _CPP_BEFORE_A_VALUE = frozenset({"return", "else", "case", "new", "delete", "thr
 _CPP_TYPES = frozenset({"auto", "bool", "char", "const", "double", "float", "int", "long"})
 
 
-def code_keys(
-    submissions: Sequence[tuple[Mapping[str, str], str, Sequence[str], bool, bool]],
-) -> list[str | None]:
-    """Each submission is its texts, its entry, its function's names, and two of its flags."""
+def code_keys(submissions: Sequence[Mapping[str, Any]]) -> list[str | None]:
+    """Each is as `code_text` describes it to a worker."""
     keys: list[str | None] = []
-    for texts, entry, wanted, is_cpp, in_run_order in submissions:
+    for each in submissions:
+        texts, entry = each["texts"], each["entry"]
         try:
-            form = (
-                _cpp_form(texts, entry)
-                if is_cpp
-                else _python_form(texts, entry, wanted, in_run_order)
-            )
+            if each["is_cpp"]:
+                form = _cpp_form(texts, entry)
+            else:
+                form = _python_form(texts, entry, each["wanted"], each["in_run_order"])
         except (Failure, RecursionError):
-            form = None
+            form = []
         keys.append(hashlib.sha256(ascii(form).encode()).hexdigest() if form else None)
     return keys
 

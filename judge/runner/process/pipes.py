@@ -9,7 +9,7 @@ from typing import Any
 
 from judge.runner import protocol
 from judge.runner.installed import file_view
-from judge.runner.launch import Forked, Spawned
+from judge.runner.process.launch import Forked, Spawned
 from judge.support.errors import JudgeError
 
 SCREENFUL_BYTES = 4000

@@ -3,7 +3,6 @@
 import threading
 import time
 
-from judge.runner import usage
 from judge.runner.limits import (
     IMPORT_CPU_SECONDS,
     MAX_THREADS,
@@ -12,7 +11,8 @@ from judge.runner.limits import (
     out_of_time,
     wall_seconds,
 )
-from judge.runner.process import WorkerProcess
+from judge.runner.process import usage
+from judge.runner.process.pipes import WorkerProcess
 from judge.support.errors import JudgeError
 from judge.support.machine import cpu_share
 from judge.verdicts import Failure, Verdict

@@ -1,0 +1,14 @@
+"""Reading a student's code without running it, to cut it down or to compare it.
+
+Parsing can take any amount of time and memory, so all of this runs in a limited worker.
+`runner/code_text.py` is how the judge asks for it. Python goes through these steps:
+
+    notebook.py     from a file to cells
+    statements.py   from cells to statements, even among lines that are not Python
+    magics.py       IPython's own lines, as Python
+    effects.py      which names each statement reads and sets
+    cutting.py      which statements one function needs
+    kept.py         running those, later, in the submission's own worker
+
+`cpp.py` cuts down C++, and `sameness.py` compares what is needed.
+"""
