@@ -244,3 +244,15 @@ def test_the_limits_fit_the_container(tmp_path, monkeypatch):
     outcomes = container.judge(work_of_files({"a.py": code.encode()})).outcomes
     assert [outcomes[name].verdict for name in ("greedy", "slow", "fine")] == ["MLE", "TLE", "OK"]
     assert "228 MiB" in outcomes["greedy"].summary and "Gradescope" in outcomes["slow"].summary
+
+
+def test_a_visible_test_does_not_tell_whether_a_hidden_one_that_it_needs_passed(tmp_path):
+    assignment = read_assignment(kit.assignment(tmp_path, f"{CHECK}hidden = true\n{RUN}"))
+    report = Report(assignment, Settings("after_published", False, 10), [named_student("a")])
+    passed, failed = (
+        report.results([JudgedAttempt(outcomes={"Formula": check, "Run": Outcome(Verdict.OK, 50)})])
+        for check in (Outcome(Verdict.OK), Outcome(Verdict.WA))
+    )
+    assert (passed["score"], failed["score"]) == (10, 0)
+    assert (passed["tests"][1], passed["output"]) == (failed["tests"][1], failed["output"])
+    assert "precision 50.00" in passed["tests"][1]["output"]

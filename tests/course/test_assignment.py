@@ -119,3 +119,8 @@ def test_a_workbook_with_a_hidden_sheet_is_not_handed_out(tmp_path):
     book.save(tmp_path / "b.xlsx")
     with pytest.raises(InputError, match="hidden test's sheet"):
         practice_copy(read_assignment(tmp_path))
+
+
+def test_spaces_that_were_copied_from_a_web_page(tmp_path):
+    read = read_assignment(assignment(tmp_path, top="attempts\u00a0=\u00a03"))
+    assert read.attempts == 3

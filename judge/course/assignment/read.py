@@ -93,7 +93,7 @@ def read_document(path: Path) -> dict[str, Any]:
         ) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB")
-    text = decode(data)
+    text = decode(data).replace("\N{NO-BREAK SPACE}", " ")  # As in text copied from a web page.
     # The parser keeps every prefix of a dotted key, and walks a table's whole key for each line.
     dots = [line.count(".") for line in text.split("\n")]
     if max(dots) * (sum(dots) + len(dots)) > _MAX_KEY_STEPS:

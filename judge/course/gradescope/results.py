@@ -65,7 +65,7 @@ class Report:
         grade = self.grade(attempts)
         times, place = [attempt.time for attempt in attempts], grade.attempt - 1
         carried = _Carried(times, place, replace(attempts[place], outcomes={}))
-        shown = for_student(grade).scores
+        shown = self._shown(grade, attempts[place])
         return {
             "score": grade.points,
             "output": plain("\n\n".join(filter(None, [self._overview(attempts), remark]))),
@@ -94,6 +94,16 @@ class Report:
         tests = [] if grade.problem else map(section, grade.scores)
         total = self._visible_overview([attempt])
         return "\n\n".join([f"This attempt does not count. {total}", *tests])
+
+    def _shown(self, grade: Grade, attempt: JudgedAttempt) -> list[Score]:
+        """A visible test that needs a hidden one stays undecided, or it would give that away."""
+        scores = for_student(grade).scores
+        if self.settings.hidden_visibility == "visible":
+            return list(scores)
+        hidden = {score.test.name for score in scores if score.test.hidden}
+        visible = {name: each for name, each in attempt.outcomes.items() if name not in hidden}
+        so_far = for_student(self.grade([replace(attempt, outcomes=visible)])).scores
+        return [s if s.test.hidden else other for s, other in zip(scores, so_far, strict=True)]
 
     def _overview(self, attempts: Sequence[JudgedAttempt]) -> str:
         """A total would give away the hidden tests' points."""
@@ -156,12 +166,15 @@ def _test(score: Score, whole: Outcome, settings: Settings) -> dict[str, Any]:
     outcome = replace(score.outcome, folds=())
     if score.points:  # Partial credit for a hidden test is worked out again from these.
         outcome = replace(outcome, mistake=whole.mistake, only_mistake=whole.only_mistake)
-    return {
-        "name": score.test.name,
-        "name_format": "text",
+    marks = {
         "score": score.points,
         "max_score": score.test.max_points,
         "status": "passed" if score.passed else "failed",
+    }
+    return {
+        "name": score.test.name,
+        "name_format": "text",
+        **(marks if score.points is not None else {}),
         "output": plain(section(score)),
         "output_format": "text",
         "visibility": settings.hidden_visibility if score.test.hidden else "visible",
