@@ -1,7 +1,7 @@
 """Who is in the course, and their links and tokens. The database keeps only hashes of those."""
 
-import csv
 import hashlib
+import re
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -16,6 +16,7 @@ from django.utils.crypto import salted_hmac
 
 from judge.course.students import Student, fold, roster_student, safe_key
 from judge.data.spreadsheet import csv_bytes
+from judge.support.encoding import decode
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
 from judge.support.text import listed
@@ -75,7 +76,7 @@ def enrol(students: Sequence[Student]) -> dict[Person, Access]:
     teams_at_work = Mark.objects.filter(attempts__gt=0).values("person__team")
     changed = Mark.objects.filter(person__team__in=changed_teams)
     marks.make_stale(changed.filter(person__team__in=teams_at_work))
-    write_access_file(new.values())
+    write_access_file(access for _, access in new.values())
     return dict(new.values())
 
 
@@ -99,7 +100,7 @@ def replace_access(person: Person) -> Access:
     marks.lock_course()
     access = _new_access(person)
     person.save(update_fields=["link_hash", "token_hash"])
-    write_access_file([(person, access)])
+    write_access_file([access])
     return access
 
 
@@ -118,14 +119,22 @@ def teachers_access() -> Access:
         while Person.objects.filter(key=student.key).exists():
             student = replace(student, key=f"{student.key}_")
         return enrol([student]).popitem()[1]
-    return _read_access_file().get(teacher.link_hash) or replace_access(teacher)
+    known = _secrets_on_file()
+    token, link = known.get(teacher.token_hash), known.get(teacher.link_hash)
+    return Access(token, link) if token and link else replace_access(teacher)
 
 
-def write_access_file(new: Iterable[tuple[Person, Access]] = ()) -> None:
+def write_access_file(new: Iterable[Access] = ()) -> None:
     """Keep the rows that still work, under today's names and address, and add these."""
-    known = _read_access_file() | {person.link_hash: access for person, access in new}
-    people = Person.objects.order_by("pk").values_list("shown_id", "name", "link_hash")
-    rows = [(i, name, known[h].token, known[h].link) for i, name, h in people if h in known]
+    known = _secrets_on_file() | {hashed(secret): secret for access in new for secret in access}
+    people = Person.objects.order_by("pk").values_list(
+        "shown_id", "name", "token_hash", "link_hash"
+    )
+    rows = [
+        (shown_id, name, known[token], Access(known[token], known[link]).link)
+        for shown_id, name, token, link in people
+        if token in known and link in known
+    ]
     needs_bom = not str(rows).isascii()  # Excel needs it for such names; scripts trip over it.
     table = csv_bytes([("id", "name", "token", "link"), *rows], bom=needs_bom)
     write_atomically(access_path(), table)
@@ -173,11 +182,7 @@ def _extend(person: Person, due: datetime) -> None:
         Mark.objects.filter(homework=homework, person=person).update(extension=extension)
 
 
-def _read_access_file() -> dict[str | None, Access]:
-    """By the link's hash. Only the last two cells matter, and they are ASCII."""
-    if not access_path().exists():
-        return {}
-    with access_path().open(encoding="utf-8", errors="replace", newline="") as file:
-        rows = [row for row in csv.reader(file) if len(row) == 4]
-    found = [Access(token, link.rpartition("/")[2]) for *_, token, link in rows]
-    return {hashed(access.link_secret): access for access in found}
+def _secrets_on_file() -> dict[str | None, str]:
+    """By their hashes, which says whose each is however a spreadsheet has saved the file."""
+    text = decode(access_path().read_bytes()) if access_path().exists() else ""
+    return {hashed(secret): secret for secret in re.findall(r"\b[0-9a-f]{40}\b", text)}

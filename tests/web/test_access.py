@@ -152,6 +152,15 @@ def test_a_replaced_or_withdrawn_link_ends_its_token_and_sessions(server):
     assert "s5" not in server.access
 
 
+def test_links_outlive_a_spreadsheets_saving_of_the_access_file(server):
+    before, path = server.access, server.data / "access.csv"
+    path.write_text(path.read_text().replace(",", ";x;"), encoding="utf-16")
+    teacher = Client(server.url)
+    teacher.get(urlsplit(before["t1"]["link"]).path)
+    teacher.post("/people/add", id="n1", name="New", role="assistant")
+    assert server.access == before | {"n1": server.access["n1"]}
+
+
 def test_guesses_are_limited_without_locking_the_class_out(server):
     replies = [Client(server.url, f"guess{n}").get("/api/submissions/1") for n in range(25)]
     assert replies[-1].status == 429
