@@ -4,10 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-SHAPES = ("plain", "wide", "all discrete", "many classes", "heavy ties", "very deep")
-
 
 def write_dataset(folder: Path, shape: str, rows: int) -> Path:
+    """`shape` is plain, wide, all discrete, many classes, heavy ties or very deep."""
     rng = np.random.default_rng(rows)
     cells = rng.normal(size=(rows, 500 if shape == "wide" else 10))
     signal = cells[:, 0] + cells[:, 1] * cells[:, 2] - abs(cells[:, 3]) + rng.normal(size=rows) / 2
