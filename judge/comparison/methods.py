@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge.comparison.metrics import ACCURACY, Answers, Labels, Metric
+from judge.comparison.metrics import ACCURACY, Answers, Metric
 from judge.comparison.significance import Numbers
 from judge.data.dataset import Dataset
 from judge.diagnosis.result import judges_fault
@@ -113,7 +113,7 @@ def _test_baseline(
         fit = baseline.fit if np.ptp(dataset.labels[train]) else _fit_majority
         believe, size = fit(dataset, train, plan)
         beliefs = believe(test)
-        predicted: Labels = beliefs.argmax(axis=1)
+        predicted = beliefs.argmax(axis=1)
         answers.append(Answers(dataset.labels[test], predicted, beliefs))
         confusions.append(score_fold(dataset, test, predicted).confusion)
         trained.append(score_fold(dataset, train, believe(train).argmax(axis=1)).accuracy)

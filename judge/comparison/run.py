@@ -30,6 +30,11 @@ class _Task(NamedTuple):
     dataset: int
     method: str
 
+    @property
+    def row(self) -> tuple[int, str]:
+        """The row of a table that it is one seed of."""
+        return self.dataset, self.method
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -53,15 +58,15 @@ class Experiment:
         done: dict[tuple[int, str], dict[int, Measured]] = defaultdict(dict)
         failed: set[tuple[int, str]] = set()
         # Seeds start in order, so skipping a failed method's later ones hides no first failure.
-        wanted = (task for task in tasks if task[1:] not in failed)
+        wanted = (task for task in tasks if task.row not in failed)
         results = in_parallel(partial(self._measure, on_estimate), wanted, jobs)
         for count, (task, result) in enumerate(results, start=1):
             if isinstance(result, Lost):
                 lost = Fault(Verdict.IE, result.message)
                 result = measure(lost, self.datasets[task.dataset], self.plan)
-            done[task[1:]][task.seed] = result
+            done[task.row][task.seed] = result
             if result.evaluation.fault:
-                failed.add(task[1:])
+                failed.add(task.row)
             if on_progress:
                 skipped = sum(len(self.seeds) - len(done[key]) for key in failed)
                 on_progress(count / max(count, len(tasks) - skipped))

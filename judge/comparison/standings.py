@@ -72,18 +72,18 @@ class Standings:
         self.held_out = held_out(dataset, plan)
         self.test = metric.held_out_test if self.held_out else "corrected_resampled_t"
         self.notes = [*dataset.notes, *fold_notes(dataset, plan)]
-        for row in filter(None, rows):
+        self.scored = [row for row in rows if not row.fault]
+        for row in self.scored:
             self._summarise(row)
-        self.scored = sorted(filter(None, rows), key=lambda row: -(row.mean or 0))
-        self.rows = self.scored + [row for row in rows if not row]
-        self._by_name = {row.name: row for row in rows}
+        self.scored.sort(key=lambda row: -(row.mean or 0))
+        self.rows = self.scored + [row for row in rows if row.fault]
         self.best = next((row for row in self.scored if not row.baseline), None)
         self.against = next((row for row in self.scored if row.name == against), self.best)
         if self.against:
             self._test_gaps(self.against)
 
     def __getitem__(self, name: str) -> Standing:
-        return self._by_name[name]
+        return {row.name: row for row in self.rows}[name]
 
     def __repr__(self) -> str:
         return f"Standings({self.dataset.name!r}, {self.rows})"

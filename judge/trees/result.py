@@ -75,8 +75,13 @@ class GrownTree(Result):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As SVG, DOT or JSON, by the file's suffix."""
-        forms = zip(SUFFIXES, (self.to_svg, self.to_dot, self.to_dot, self.to_json), strict=True)
-        if not (form := dict(forms).get(Path(path).suffix.lower())):
+        forms = {
+            ".svg": self.to_svg,
+            ".json": self.to_json,
+            ".dot": self.to_dot,
+            ".gv": self.to_dot,
+        }
+        if not (form := forms.get(Path(path).suffix.lower())):
             raise InputError(f"a tree's file must end in {' or '.join(SUFFIXES)}, unlike {path}")
         write_atomically(Path(path), form())
 

@@ -19,9 +19,7 @@ def find_table(grid: Grid, options: ReadOptions, training: Table | None = None) 
     """`training` is the table that this one holds test rows for."""
     grid, width = _without_empty_edges(grid)
     profile = Profile(grid.rows, width)
-    rows, top = grid.rows, 0
-    while top < len(rows) - 1 and _is_title(rows, top, profile):
-        top += 1
+    rows, top = grid.rows, _first_table_row(grid.rows, profile)
     notes = grid.skipped(range(top), "text above the table")
     if options.header is None and (types := harness.types_in_row(rows[top], width)):
         table = harness.read_grid(grid.select(range(top + 1, len(rows))), types)
@@ -71,10 +69,18 @@ def _without_empty_edges(grid: Grid) -> tuple[Grid, int]:
     return grid, width
 
 
+def _first_table_row(rows: list[list[str]], profile: Profile) -> int:
+    """A header that has no name above the row numbers, as R and pandas print it, gains one."""
+    for index, row in enumerate(rows[:-1]):
+        if len(row) == profile.width - 1 > 1 and _heads_numbered_rows(rows, index):
+            row.insert(0, "")
+        if not _is_title(rows, index, profile):
+            return index
+    return len(rows) - 1
+
+
 def _is_title(rows: list[list[str]], index: int, profile: Profile) -> bool:
     row = rows[index]
-    if len(row) == profile.width - 1 > 1 and not is_comment(row) and _are_named(rows, index):
-        row.insert(0, "")  # R and pandas print no name above their row numbers.
     if is_remark(row, profile):
         return True
     if len(row) >= profile.width or not any(map(is_word, row)):
@@ -83,10 +89,11 @@ def _is_title(rows: list[list[str]], index: int, profile: Profile) -> bool:
     return bool(profile.is_header(next(below, row)))
 
 
-def _are_named(rows: list[list[str]], header: int) -> bool:
+def _heads_numbered_rows(rows: list[list[str]], header: int) -> bool:
     """Whether the rows below a header of words start with rising row numbers."""
     below = [number(row[0]) or 0 for row in rows[header + 1 : header + 51]]
-    return below[:1] in ([0], [1]) and below == sorted(set(below)) and is_word(rows[header][0])
+    is_header = is_word(rows[header][0]) and not is_comment(rows[header])
+    return is_header and below[:1] in ([0], [1]) and below == sorted(set(below))
 
 
 def _has_header(
