@@ -86,7 +86,6 @@ def command(
 
 def _summary(graded: "Graded", out: "OutputFolder") -> list[str]:
     from judge.course.grades import number
-    from judge.course.grading.folder import filled_notes
     from judge.course.report.summary import attention, overview, probably_right
     from judge.course.report.table import distinct_names, same_code_text
 
@@ -98,12 +97,12 @@ def _summary(graded: "Graded", out: "OutputFolder") -> list[str]:
     if graded.changes:
         lines.append(f"\nGrades that moved, also in {out.changes}:")
         lines += [
-            f"  {m.student}: {number(m.before) or 'none'} -> {number(m.after) or 'none'}, {m.why}"
-            for m in graded.changes
+            f"  {student}: {number(before) or 'none'} -> {number(after) or 'none'}, {why}"
+            for student, before, after, why in graded.changes
         ]
     if graded.filled:
         lines.append(f"\nGradebook: {out.gradebook}, with {graded.filled.graded} filled in")
-        lines += [f"  {note}" for note in filled_notes(graded.filled)]
+        lines += [f"  {note}" for note in graded.filled.remarks]
     elif out.outdated_gradebook.exists():
         lines.append(f"\nDo not import {out.outdated_gradebook}: pass --gradebook for a new one.")
     return [

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.course.directory import Directory
@@ -37,13 +37,30 @@ class Filled:
     notes: list[str]
     """Sentences for the teacher: grades that were scaled, replaced or left alone."""
 
+    @property
+    def remarks(self) -> list[str]:
+        """All that the teacher must know before importing it."""
+        unmatched = [f"Not matched: {student.name} ({why})." for student, why in self.unmatched]
+        absent = [f"No grade is imported for: {'; '.join(self.absent)}."] if self.absent else []
+        return unmatched + absent + self.notes
+
 
 class Gradebook:
     def __init__(self, sheet: Sheet, max_points: float) -> None:
         self._sheet, self._max_points = sheet, max_points
         # Canvas lists a student once for each of their sections.
         self.rows = {row.student: row for row in sheet.rows}
-        self.directory = Directory(self.rows)
+        self._directory = Directory(self.rows)
+
+    def joined(self, roster: Sequence[Student]) -> tuple[list[Student], list[Student]]:
+        """Give the roster with the ids that this sheet adds, and then its other students."""
+        matches = self._directory.pair(roster)
+        joined = [
+            _with_ids_of(match, student) if isinstance(match, Student) else student
+            for student, match in zip(roster, matches, strict=True)
+        ]
+        paired, keys = set(matches), {student.key for student in roster}
+        return joined, [each for each in self.rows if each not in paired and each.key not in keys]
 
     def statuses(self, students: Sequence[Student]) -> dict[Student, Status]:
         """Of those students who have the platform's id of a row."""
@@ -53,7 +70,7 @@ class Gradebook:
     def fill(self, marks: Sequence[Mark]) -> Filled:
         """Write a row for each mark, where there is no doubt whose row that is."""
         sheet = self._sheet
-        matches = self.directory.pair([mark.student for mark in marks])
+        matches = self._directory.pair([mark.student for mark in marks])
         pairs = list(zip(marks, matches, strict=True))
         by_student = {match: mark for mark, match in pairs}
         unmatched = [(mark.student, why) for mark, why in pairs if isinstance(why, str)]
@@ -64,7 +81,7 @@ class Gradebook:
                 absent.append(student.name)
             elif mark and mark.points is not None:
                 grade = self._grade(mark.points)
-                notes += self._remarks(row, grade)
+                notes += self._notes(row, grade)
                 if not row.fixed:
                     filled.append(self._cells(row, grade, mark.comment))
         headings: list[list[str]] = [list(map(Verbatim, row)) for row in sheet.heading_rows]
@@ -93,7 +110,7 @@ class Gradebook:
             return []
         return [f"Grades were scaled from {self._max_points:g} points to the sheet's {maximum:g}."]
 
-    def _remarks(self, row: Row, grade: str) -> list[str]:
+    def _notes(self, row: Row, grade: str) -> list[str]:
         name, sheet, remarks = row.student.name, self._sheet, []
         if row.fixed:
             return [f"{name} {row.fixed}, so the grade of {grade} was left out."]
@@ -127,3 +144,13 @@ def open_gradebook(path: str | os.PathLike[str], *, title: str, max_points: floa
     if not sheet.rows:
         raise InputError(f"{path} lists no students")
     return Gradebook(sheet, max_points)
+
+
+def _with_ids_of(row: Student, student: Student) -> Student:
+    return replace(
+        student,
+        platform=row.platform,
+        platform_id=row.platform_id,
+        aliases=(*student.aliases, *row.aliases, row.name, row.key),
+        group=student.group or row.group,
+    )

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from judge.course.assignment import Assignment
-from judge.course.grades import Outcome
+from judge.course.grades import Grade, Outcome
 from judge.course.grading.fingerprints import compiler_digest
 from judge.course.grading.marking import Marking
 from judge.course.grading.scoring import JudgedAttempt, counting_attempt, extension_of
@@ -15,6 +15,7 @@ from judge.course.grading.store import Store
 from judge.course.grading.testing import failed_outcome
 from judge.course.handins import Handin
 from judge.diagnosis.result import judges_fault
+from judge.submission.source import Submission
 from judge.submission.work import Work
 from judge.support.parallel import Lost, in_parallel
 from judge.verdicts import Fault, Verdict
@@ -93,12 +94,16 @@ class Batch:
 
     def judge_work(self, work: Work) -> JudgedAttempt:
         """One piece of work, in this process."""
-        with self.marking(work) as marking:
+        with self._marking(work) as marking:
             attempt = marking.finish()
         self._remember(work, marking.known)
         return attempt
 
-    def marking(self, work: Work) -> Marking:
+    def graded_submissions(self, handin: Handin, grade: Grade) -> list[Submission]:
+        """Read again the file that counted for each function."""
+        return self._marking(handin.attempts[grade.attempt - 1].read()).submissions
+
+    def _marking(self, work: Work) -> Marking:
         """With what the store knows of it."""
         marking, prefix = Marking(self._assignment, work), self._prefix(work)
         for key in marking.keys:
@@ -121,7 +126,7 @@ class Batch:
         for index, entry in enumerate(entries):
             while (place := entry.next_attempt()) is not None:
                 work = entry.handin.attempts[place].read()
-                marking = self.marking(work)
+                marking = self._marking(work)
                 if marking.pending(hidden):
                     yield _Task(index, place, work, marking.known)
                     break

@@ -29,19 +29,23 @@ def find_changes(before: Results, after: Results) -> list[Change]:
         if key not in new:
             changes.append(Change(name, old[key].points, None, "no longer among the hand-ins"))
         elif key not in old:
-            why = "a new hand-in" if new[key].attempt else "nothing was handed in"
-            why = "an override was set" if new[key].override else why
-            changes.append(Change(name, None, new[key].points, why))
+            changes.append(Change(name, None, new[key].points, _why_new(new[key])))
         elif old[key].points != new[key].points:
             why = why_changed(old[key], new[key], changed)
             changes.append(Change(name, old[key].points, new[key].points, why))
     return sorted(changes, key=_rise)
 
 
-def _rise(move: Change) -> float:
-    if move.after is None:
+def _rise(change: Change) -> float:
+    if change.after is None:
         return -math.inf
-    return math.inf if move.before is None else move.after - move.before
+    return math.inf if change.before is None else change.after - change.before
+
+
+def _why_new(grade: Grade) -> str:
+    if grade.override:
+        return "an override was set"
+    return "a new hand-in" if grade.attempt else "nothing was handed in"
 
 
 def why_changed(old: Grade, new: Grade, changed: Sequence[str] = ()) -> str:

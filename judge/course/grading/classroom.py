@@ -85,8 +85,7 @@ class Classroom:
                 secret = out.pseudonym_secret()
                 standings = rank(assignment, handins, grades, secret, store, jobs)
                 grades = with_pseudonyms(handins, grades, secret)
-            code = ClassCode(assignment, store)
-            code.read(handins, grades)
+            code = ClassCode(assignment, store, handins, grades)
 
             results = Results(
                 title=assignment.title,

@@ -109,12 +109,13 @@ class OutputFolder:
         self._write_feedback(results, last)
         self._write_code(results, last, code_of)
         ranking = graded.standings[-1] if graded.standings else None
-        _update(self.report, grades_page(results, filled_notes(filled), code_of, ranking).encode())
+        page = grades_page(results, filled.remarks if filled else [], code_of, ranking)
+        _update(self.report, page.encode())
         self._write_standings(results.title, graded.standings)
         if not self.overrides.exists():
             write_atomically(self.overrides, overrides_csv())
         if changes:
-            lines = [(m.student, number(m.before), number(m.after), m.why) for m in changes]
+            lines = [(c.student, number(c.before), number(c.after), c.why) for c in changes]
             _update(self.changes, csv_bytes([Change._fields, *lines]))
         if filled:
             _update(self.gradebook, filled.data)
@@ -155,15 +156,6 @@ def _file_name(name: str) -> str:
     name = re.sub(r"\.ipynb$", ".ipynb.py", name, flags=re.IGNORECASE)
     safe = re.sub(r"[^\w.-]", "_", name)[-50:].lstrip(".")
     return safe if safe == name else f"{digest(name)[:6]}-{safe}"
-
-
-def filled_notes(filled: Filled | None) -> list[str]:
-    """What the teacher must know before importing the gradebook."""
-    if filled is None:
-        return []
-    unmatched = [f"Not matched: {student.name} ({why})." for student, why in filled.unmatched]
-    absent = [f"No grade is imported for: {'; '.join(filled.absent)}."] if filled.absent else []
-    return unmatched + absent + filled.notes
 
 
 def _update(path: Path, data: bytes) -> None:

@@ -46,7 +46,7 @@ def replay(
     with open_store() as store:
         batch = Batch(assignment, store)
         grade = classroom.grade_of(student, handin, batch.judge([handin])[0], override)
-        marking = batch.marking(handin.attempts[grade.attempt - 1].read())
+        code = graded_files(batch.graded_submissions(handin, grade))
 
     for recorded in last.grades if last else ():
         if out and recorded.key == student.key and recorded.points != grade.points:
@@ -55,7 +55,7 @@ def replay(
                 f"grade the class again; if nothing has changed, with {option('fresh')}."
             )
             grade = replace(grade, flags=(*grade.flags, flag))
-    return grade, graded_files(marking.submissions)
+    return grade, code
 
 
 def _handin_of(classroom: Classroom, name: str | None) -> tuple[Student, Handin]:

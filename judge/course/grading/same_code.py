@@ -39,46 +39,52 @@ def graded_files(submissions: Sequence[Submission]) -> dict[str, str]:
 class ClassCode:
     """Kept in the store, so that a regrade need not read the hand-ins again."""
 
-    def __init__(self, assignment: Assignment, store: Store) -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        store: Store,
+        handins: Sequence[Handin],
+        grades: Mapping[Student, Grade],
+    ) -> None:
         self._assignment, self._store = assignment, store
-        self._places: dict[str, str] = {}
+        self._handins = [handin for handin in handins if grades[handin.members[0]].file]
+        self._places = {grade.key: self._place(grade) for grade in grades.values() if grade.file}
         """Where in the store each student's code is."""
-        self._handins: list[tuple[str, ...]] = []
-
-    def read(self, handins: Sequence[Handin], grades: Mapping[Student, Grade]) -> None:
-        batch, parts = Batch(self._assignment, self._store), list(self._assignment.parts)
-        held: dict[str, list[Submission]] = {}
-        size = 0
-        for handin in handins:
-            members = tuple(member.key for member in handin.members)
-            if not (grade := grades[handin.members[0]]).file:
-                continue
-            place = digest(self._store.judge_digest, grade.file, grade.sha256, parts)
-            self._places |= dict.fromkeys(members, place)
-            self._handins.append(members)
-            if not self._store.get(place, Code):
-                held[place] = batch.marking(handin.attempts[grade.attempt - 1].read()).submissions
-                size += sum(len(data) for each in held[place] for data in each.files.values())
-            if size > _HELD_BYTES:
-                self._store.put(_describe(held))
-                held, size = {}, 0
-        self._store.put(_describe(held))
+        self._store_the_new(grades)
 
     def files_of(self, student_key: str) -> dict[str, str]:
         return self._code_of(student_key).files
 
     def same_code(self) -> tuple[SameCode, ...]:
-        groups: dict[tuple[str | None, ...], list[tuple[str, ...]]] = defaultdict(list)
-        for members in self._handins:
-            groups[self._code_of(members[0]).keys].append(members)
+        groups: dict[tuple[str | None, ...], list[Handin]] = defaultdict(list)
+        for handin in self._handins:
+            groups[self._code_of(handin.members[0].key).keys].append(handin)
         originals, found = self._originals(), []
         for keys, group in groups.items():
             original = next((originals[key] for key in keys if key in originals), "")
             if original and not all(originals.get(key) == original for key in keys):
                 original += " in some part"
             if original or (len(group) > 1 and any(keys)):
-                found.append(SameCode(tuple(key for members in group for key in members), original))
+                students = tuple(member.key for handin in group for member in handin.members)
+                found.append(SameCode(students, original))
         return tuple(sorted(found, key=lambda same: -len(same.keys)))
+
+    def _place(self, grade: Grade) -> str:
+        return digest(self._store.judge_digest, grade.file, grade.sha256, *self._assignment.parts)
+
+    def _store_the_new(self, grades: Mapping[Student, Grade]) -> None:
+        batch = Batch(self._assignment, self._store)
+        held: dict[str, list[Submission]] = {}
+        size = 0
+        for handin in self._handins:
+            grade = grades[handin.members[0]]
+            if not self._store.get(place := self._places[grade.key], Code):
+                held[place] = batch.graded_submissions(handin, grade)
+                size += sum(len(data) for each in held[place] for data in each.files.values())
+            if size > _HELD_BYTES:
+                self._store.put(_describe(held))
+                held, size = {}, 0
+        self._store.put(_describe(held))
 
     def _code_of(self, student_key: str) -> Code:
         return self._store.get(self._places.get(student_key, ""), Code) or Code({}, ())

@@ -1,5 +1,9 @@
 """Whose each file in a download is, and which attempt it belongs to.
 
+`layout` finds the class in a folder or zip, `labels` reads each sender from a file's name, `owners`
+finds the senders on the class list, and `attempts` puts their files in order. `download` does all
+four in turn.
+
 Files are read into memory when they are asked for. Nothing is unpacked to disk, and no link inside
 the hand-ins is followed.
 """

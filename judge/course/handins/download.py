@@ -65,7 +65,7 @@ def open_download(
         items = _top_level(Path(path), ignore)
         if is_export(items):
             return _from_export(read_export(items, handed_out), roster, gradebook)
-        roster, others = _with_gradebook(roster, gradebook)
+        roster, others = gradebook.joined(roster) if gradebook else (roster, [])
         everyone = [*roster, *others]
         layout = Layout(everyone, title, handed_out)
         labels = layout.labels(items)
@@ -107,27 +107,6 @@ def _top_level(path: Path, ignore: Collection[Path]) -> list[FileOrFolder]:
         raise InputError(f"{path} {error}") from None
 
 
-def _with_gradebook(
-    roster: Sequence[Student], gradebook: Gradebook | None
-) -> tuple[list[Student], list[Student]]:
-    """Give the roster with the ids that the gradebook adds, and then the gradebook's others."""
-    if gradebook is None:
-        return list(roster), []
-    rows, joined = gradebook.directory.pair(roster), []
-    for student, row in zip(roster, rows, strict=True):
-        if isinstance(row, Student):
-            student = replace(
-                student,
-                platform=row.platform,
-                platform_id=row.platform_id,
-                aliases=(*student.aliases, *row.aliases, row.name, row.key),
-                group=student.group or row.group,
-            )
-        joined.append(student)
-    paired, keys = set(rows), {student.key for student in roster}
-    return joined, [row for row in gradebook.rows if row not in paired and row.key not in keys]
-
-
 def _from_export(export: Export, roster: Sequence[Student], book: Gradebook | None) -> Download:
     """A roster adds students and extensions. Who handed in together is the server's to say."""
     students = {student.key: student for student in export.students}
@@ -136,7 +115,8 @@ def _from_export(export: Export, roster: Sequence[Student], book: Gradebook | No
             students[match.key] = replace(match, due=row.due or match.due)
         else:
             students.setdefault(row.key, row)
-    everyone, others = _with_gradebook(list(students.values()), book)
+    everyone = list(students.values())
+    everyone, others = book.joined(everyone) if book else (everyone, [])
     students = {student.key: student for student in everyone}
     handins = [
         replace(handin, members=tuple(students[member.key] for member in handin.members))

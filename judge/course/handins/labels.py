@@ -42,16 +42,14 @@ class Label:
 
 def label_level(items: Sequence[FileOrFolder], canvas_ids: Collection[str | None]) -> list[Label]:
     """It is a platform's download only if at least half of the work is named that way."""
-    moodle = [_moodle_label(item) for item in items]
-    rest = [item for item, label in zip(items, moodle, strict=True) if not label]
-    canvas = _canvas_labels(rest, canvas_ids)
-    found = [label or canvas.get(item.name) for item, label in zip(items, moodle, strict=True)]
-    work = sum(bool(label) or may_be_work(item) for item, label in zip(items, found, strict=True))
-    counts = {"moodle": len(items) - len(rest), "canvas": len(canvas)}
-    return [
-        label if label and 2 * counts[str(label.sender.platform)] >= work else plain_label(item)
-        for item, label in zip(items, found, strict=True)
-    ]
+    moodle = {item.name: label for item in items if (label := _moodle_label(item))}
+    canvas = _canvas_labels([item for item in items if item.name not in moodle], canvas_ids)
+    work = sum(item.name in moodle or item.name in canvas or may_be_work(item) for item in items)
+    labels: dict[str, Label] = {}
+    for platform in (moodle, canvas):
+        if 2 * len(platform) >= work:
+            labels |= platform
+    return [labels.get(item.name) or plain_label(item) for item in items]
 
 
 def plain_label(item: FileOrFolder) -> Label:
@@ -70,20 +68,23 @@ def _moodle_label(item: FileOrFolder) -> Label | None:
 
 
 def _canvas_labels(items: Sequence[FileOrFolder], ids: Collection[str | None]) -> dict[str, Label]:
-    group_numbers, names = defaultdict(set), defaultdict(set)
-    for item in items:
-        if found := _CANVAS_NUMBERED_GROUP.fullmatch(item.name):
-            group_numbers[found["title"]].add(found["number"])
-    titles = {
-        t for t, numbers in group_numbers.items() if len(numbers) > 1 or _GROUP_WORD.search(t)
-    }
-    labels = {}
+    titles = _group_titles(items)
+    labels, names = {}, defaultdict(set)
     for item in items:
         if found := _CANVAS_ANONYMOUS.fullmatch(item.name) or _user_in(item.name, ids, titles):
             labels[item.name] = label = _canvas_label(item, found)
             names[label.sender.key].add(label.sender.name)
     # One id under two names is no user's: it is the year in `ann_2024_10_hw` and `bo_2024_10_hw`.
     return {name: label for name, label in labels.items() if len(names[label.sender.key]) == 1}
+
+
+def _group_titles(items: Sequence[FileOrFolder]) -> set[str]:
+    """The `team` of `team_3`: a word for a group, or any word that comes with several numbers."""
+    numbers = defaultdict(set)
+    for item in items:
+        if found := _CANVAS_NUMBERED_GROUP.fullmatch(item.name):
+            numbers[found["title"]].add(found["number"])
+    return {title for title in numbers if len(numbers[title]) > 1 or _GROUP_WORD.search(title)}
 
 
 def _user_in(name: str, ids: Collection[str | None], titles: set[str]) -> re.Match[str] | None:

@@ -44,14 +44,16 @@ class Owners:
         """Put each file under its owner. A sender who is on no list owns their own files."""
         senders = {label.sender.key: label.sender for label in labels}
         found = self._find(list(senders.values()))
-        strangers = [sender for sender, match in found.items() if isinstance(match, str)]
+        strangers = {sender: why for sender, why in found.items() if isinstance(why, str)}
         originals = self._originals([sender for sender in strangers if not sender.platform])
+        self.doubts = {originals.get(sender, sender): why for sender, why in strangers.items()}
+
         sent: dict[Owner, Sent] = defaultdict(dict)
         for label in labels:
             sender = senders[label.sender.key]
-            if isinstance(match := found[sender], str):
-                why, match = match, originals.get(sender, sender)
-                self.doubts[match] = why
+            match = found[sender]
+            if isinstance(match, str):
+                match = originals.get(sender, sender)
             owner = self._owner(match) if isinstance(match, Student) else match
             sent[owner].setdefault(match, []).append(label)
         return sent
@@ -112,7 +114,8 @@ class Owners:
                 text = " ".join(parts[start:end])
                 # The 1 in `hw_1` is nobody's id, but the 7 in `7_ann` may be.
                 is_count = start and text.isdecimal() and not _STUDENT_NUMBER.fullmatch(text)
-                if fits := set() if is_count else self._fitting(text):
+                fits = set() if is_count else self._fitting(text)
+                if fits:
                     break
             yield text, fits
             start = end
