@@ -87,8 +87,11 @@ def lapsed_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__lt=Now() - LEASE)
 
 
+def waiting(lowest: int) -> QuerySet[Task]:
+    return Task.objects.filter(worker=None, priority__lte=lowest)
+
+
 def waiting_before(attempt: Attempt) -> int:
     """About how many tests will run before the next of this attempt's."""
     lowest = Priority.CHECK if attempt.state == Attempt.State.QUEUED else Priority.RUN
-    live = Task.objects.filter(worker=None, priority__lte=lowest, attempt__lt=attempt.pk)
-    return live.count()
+    return waiting(lowest).filter(attempt__lt=attempt.pk).count()

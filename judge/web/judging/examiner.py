@@ -4,9 +4,11 @@ import gzip
 import os
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 from judge.checking.check import Check
 from judge.checking.report import advice, counterexample_rows
@@ -96,11 +98,22 @@ def _serve(pipe: Connection, assignments: Mapping[int, Assignment]) -> None:
     available_confinement.cache_clear()
     available_confinement()  # Starts the process that confined workers are forked from.
     while True:
+        _lower_childrens_sessions()
         job: Job = pipe.recv()
         try:
             pipe.send(_examine(assignments[job.homework], job))
         except Exception as error:  # Whatever goes wrong belongs to this attempt alone.
             pipe.send(f"{type(error).__name__}: {error}")
+
+
+def _lower_childrens_sessions() -> None:
+    """Linux may share the CPU between sessions first, and confined workers are in one of their own.
+
+    It can refuse for a moment, so this is tried before every job.
+    """
+    with suppress(OSError):
+        for child in Path("/proc/thread-self/children").read_text().split():
+            Path("/proc", child, "autogroup").write_text(str(_NICENESS))
 
 
 def _examine(assignment: Assignment, job: Job) -> Finding | str:

@@ -40,6 +40,7 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 1.0
 _NEW_SECONDS = 0.25
+_MOST_STRETCH = 20
 _TASKS_PER_CORE = 6
 _MIB_PER_TASK = 200
 _SPARE_SECONDS = 15
@@ -72,6 +73,8 @@ class WorkerLoop:
         self._replies: list[tuple[Task, Finding | str]] = []
         """Kept until they are recorded, which may be after the database has come back."""
         self._doorbell: Doorbell | None = None
+        self._new_seconds = {Priority.CHECK: _NEW_SECONDS, Priority.RUN: _NEW_SECONDS}
+        """For which a running task keeps a check, or a run, off its core."""
         self._next_tick = 0.0
         self._connected_at = 0.0
 
@@ -105,8 +108,8 @@ class WorkerLoop:
         self._start_tasks()
 
         busy = self._busy()
-        turning_slow = [_NEW_SECONDS - each.seconds for each in busy if each.seconds < _NEW_SECONDS]
-        timeout = min([self._next_tick - time.monotonic(), *turning_slow])
+        turning_slow = [span - each.seconds for each in busy for span in self._new_seconds.values()]
+        timeout = min([self._next_tick - time.monotonic(), *(t for t in turning_slow if t > 0)])
         watched: list[Any] = [self._doorbell, *busy]
         for ready in wait(watched, max(timeout, 0)):
             if isinstance(ready, Examiner) and ready.task:
@@ -155,10 +158,11 @@ class WorkerLoop:
         busy = self._busy()
         if len(busy) < self._cores:
             return Priority.REJUDGE
-        new = sum(examiner.seconds < _NEW_SECONDS for examiner in busy)
-        if new >= self._cores or len(busy) >= self._most_tasks:
-            return None
-        return Priority.RUN if len(busy) < self._most_tasks - self._cores else Priority.CHECK
+        for priority, kept in ((Priority.RUN, self._cores), (Priority.CHECK, 0)):
+            new = sum(examiner.seconds < self._new_seconds[priority] for examiner in busy)
+            if new < self._cores and len(busy) + kept < self._most_tasks:
+                return priority
+        return None
 
     def _busy(self) -> list[Examiner]:
         return [examiner for examiner in self._examiners if examiner.task]
@@ -177,6 +181,9 @@ class WorkerLoop:
                 self._row.pk, self._row.seen_at = None, Now()
                 self._row.save()
             self._tend_examiners()
+            # In a long queue, running more at once would only slow each of them, and the site.
+            stretch = queue.waiting(Priority.RUN).count() / (2 * self._cores)
+            self._new_seconds[Priority.RUN] = _NEW_SECONDS * min(max(stretch, 1), _MOST_STRETCH)
 
     def _tend_examiners(self) -> None:
         mine = set(Task.objects.filter(worker=self._row).values_list("pk", "tries"))

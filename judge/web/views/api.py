@@ -15,7 +15,7 @@ from judge.web.models import Attempt, Person
 from judge.web.teams import team_of
 from judge.web.views.access import Request, allow, find_attempt, find_homework
 
-_POLL_SECONDS_PER_WAITING = 0.1
+_POLL_SECONDS_PER_WAITING = 0.15
 _LONGEST_POLL_SECONDS = 10
 
 
