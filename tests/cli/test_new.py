@@ -3,6 +3,9 @@ import sys
 
 import pytest
 
+from judge.course.assignment import read_assignment
+from judge.course.authoring.student_part import starter_for_site
+from judge.submission.work import work_of_files
 from tests.course.kit import EXAMPLES, HIDDEN, RIGHT, RUN, edit, patched_judge, run, table, write
 from tests.support import judge
 
@@ -135,3 +138,9 @@ def test_the_untouched_starter_earns_nothing_from_a_run_at_home_or_in_class(fold
         assert "\n0 of 10 points" in printed and "the starter as it was handed out" in printed
     edit(starter, "return 0.0", "return 1.0")
     assert "\n2 of 10 points" in judge("grade", starter.parent, starter).stdout
+
+
+def test_the_starter_on_the_site_is_known_to_be_untouched_too(folder):
+    assignment = read_assignment(folder)
+    files = {"a.py": starter_for_site(assignment).encode()}
+    assert work_of_files(files, assignment.handed_out).untouched == {"a.py"}

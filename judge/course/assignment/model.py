@@ -127,7 +127,11 @@ class Assignment:
 
     @cached_property
     def handed_out(self) -> list[bytes]:
-        return [self.files["starter"].read_bytes()] if "starter" in self.files else []
+        """The starter, with and without the examples at its end, which the server leaves out."""
+        if "starter" not in self.files:
+            return []
+        starter = self.files["starter"].read_bytes()
+        return list(dict.fromkeys([starter, starter.partition(b"\nif __name__ ==")[0]]))
 
     @property
     def secrets(self) -> list[Path]:
