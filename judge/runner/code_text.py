@@ -11,7 +11,8 @@ from typing import Any
 from judge.runner.limits import Limits
 from judge.runner.process_session import ProcessSession
 from judge.submission import skim
-from judge.submission.source import Submission, is_notebook, text_of
+from judge.submission.source import Submission
+from judge.submission.text import is_notebook, text_of
 from judge.support.text import listed
 from judge.verdicts import Failure, Verdict
 
@@ -21,26 +22,20 @@ _BATCH_BYTES = 256 << 10
 
 def readable_files(submission: Submission) -> dict[str, str]:
     """Give the entry and then its helpers, a notebook as its code. Tracebacks count these lines."""
-    texts = _texts(submission)
-    for name in [name for name in texts if is_notebook(submission.files[name])]:
-        try:
-            texts[name] = _ask("notebook.readable", texts[name])
-        except Failure as failure:
-            texts[name] = f"# No code can be shown: {failure.fault.message}.\n"
-    return texts
+    names = sorted(submission.files, key=lambda name: name != submission.entry)
+    return {name: _readable(submission.files[name]) for name in names}
 
 
 def cut_python(submission: Submission) -> list[dict[str, Any]]:
     """Give smaller versions to try, each as the part of a worker's job that it changes."""
-    texts, wanted = _texts(submission), submission.function.names()
-    return list(_ask("cutting.cut", texts, submission.entry, wanted, submission.in_run_order))
+    return list(_ask("cutting.cut", **_described(submission)))
 
 
 def cut_cpp(submission: Submission) -> tuple[Submission, str]:
     """Give it without the functions that are not needed, and the names of those."""
     text, (wanted,) = text_of(submission.files[submission.entry]), submission.function.names(True)
     try:
-        text, left_out = _ask("cpp.cut_cpp", text, wanted)
+        text, left_out = _ask("cpp.cut_cpp", text=text, wanted=wanted)
     except Failure:
         return submission, ""
     files = {**submission.files, submission.entry: text.encode()}
@@ -56,12 +51,23 @@ def code_keys(submissions: Sequence[Submission]) -> list[str | None]:
     return [key if _is_written(each) else None for each, key in zip(submissions, keys, strict=True)]
 
 
-def _texts(submission: Submission) -> dict[str, str]:
-    names = sorted(submission.files, key=lambda name: name != submission.entry)
-    return {name: text_of(submission.files[name]) for name in names}
+def _readable(data: bytes) -> str:
+    try:
+        return _ask("notebook.readable", data=data) if is_notebook(data) else text_of(data)
+    except Failure as failure:
+        return f"# No code can be shown: {failure.fault.message}.\n"
 
 
-def _ask(task: str, *arguments: object) -> Any:
+def _described(submission: Submission) -> dict[str, Any]:
+    return {
+        "files": dict(submission.files),
+        "entry": submission.entry,
+        "wanted": submission.function.names(submission.is_cpp),
+        "in_run_order": submission.in_run_order,
+    }
+
+
+def _ask(task: str, **arguments: object) -> Any:
     """Call a function of `parsing/` in a worker."""
     job = {"kind": "parsing", "task": task, "arguments": arguments}
     with ProcessSession(job, Limits(memory_mib=PARSER_MEMORY_MIB), None) as session:
@@ -86,18 +92,9 @@ def _batches(submissions: Sequence[Submission]) -> Iterator[list[Submission]]:
 
 
 def _keys_of(batch: Sequence[Submission]) -> list[str | None]:
-    tasks = [
-        {
-            "texts": _texts(each),
-            "entry": each.entry,
-            "wanted": each.function.names(each.is_cpp),
-            "is_cpp": each.is_cpp,
-            "in_run_order": each.in_run_order,
-        }
-        for each in batch
-    ]
+    described = [(each.is_cpp, _described(each)) for each in batch]
     try:
-        return list(_ask("sameness.code_keys", tasks))
+        return list(_ask("sameness.code_keys", submissions=described))
     except Failure:  # One student's code must not cost the others their keys.
         return [key for each in batch for key in _keys_of([each])] if batch[1:] else [None]
 

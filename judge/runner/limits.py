@@ -1,7 +1,6 @@
 """What a submission may use. All of it is settled before the submission runs."""
 
 from dataclasses import dataclass
-from math import log2
 from typing import TYPE_CHECKING
 
 from judge.support.errors import InputError
@@ -14,9 +13,8 @@ if TYPE_CHECKING:
 
 BASE_CPU_SECONDS = 60.0
 MAX_DEFAULT_CPU_SECONDS = 3600.0
-CPU_SECONDS_PER_CELL_AND_LEVEL = 0.002
 CPU_SECONDS_PER_POSSIBLE_CALL = 0.001
-"""Real trees make at most a sixth of the possible calls. In pandas, a call takes about 1.5 ms."""
+"""Real trees have made up to a sixth of the possible calls. One in pandas takes about 1.5 ms."""
 CALL_CPU_SECONDS = 3.0
 IMPORT_CPU_SECONDS = 20.0
 CALL_IDLE_SECONDS = 8.0
@@ -43,16 +41,6 @@ class Limits:
                 f"{option('memory_limit')} must be a number of MiB, {MIN_MEMORY_MIB} or more"
             )
         object.__setattr__(self, "memory_mib", int(self.memory_mib))
-
-    def run_seconds(self, rows: int, attributes: int, trees: int) -> float:
-        """A run's CPU time. A balanced tree scores up to one split for each cell at each level.
-
-        >>> Limits().run_seconds(rows=256, attributes=10, trees=10)
-        470
-        """
-        visits = trees * rows * attributes * log2(max(rows, 2))
-        default = BASE_CPU_SECONDS + CPU_SECONDS_PER_CELL_AND_LEVEL * visits
-        return self.cpu_seconds or round(min(default, MAX_DEFAULT_CPU_SECONDS))
 
     def budget_seconds(self, cells: "NDArray[np.float64]", trees: int) -> float:
         """A run's CPU time, which allows for the deepest trees that the table can have."""

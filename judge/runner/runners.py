@@ -15,7 +15,8 @@ from judge.runner.session import FunctionSession, Session, name_of
 from judge.runner.worker.calling import REPORT_SECONDS
 from judge.runner.worker.faults import summary_of
 from judge.submission.read import read_submission
-from judge.submission.source import CALC_SCORE, Function, Submission, is_notebook, is_utf8, text_of
+from judge.submission.source import CALC_SCORE, Function, Submission
+from judge.submission.text import is_notebook, is_utf8, text_of
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Fault
 

@@ -6,16 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from judge.support.encoding import decode
-
 MAX_SOURCE_BYTES = 4 << 20
 MAX_NOTEBOOK_BYTES = 32 << 20
 
 CPP_SUFFIXES = frozenset({".cpp", ".cc", ".cxx", ".c++"})
 PYTHON_SUFFIXES = frozenset({".py", ".ipynb"})
 HEADER_SUFFIXES = frozenset({".h", ".hpp"})
-
-_JSON_OBJECT = re.compile(rb'[\xef\xbb\xbf\xfe\xff\0\s]*\{[\0\s]*"')  # In UTF-8 or UTF-16.
 
 
 @dataclass(frozen=True)
@@ -66,20 +62,6 @@ class Submission:
         for name in sorted(self.files.keys() - {self.entry}):
             digest.update(f"\0{name!a}\0{len(self.files[name])}\0".encode() + self.files[name])
         return digest.hexdigest()
-
-
-def is_notebook(data: bytes) -> bool:
-    """Told by content, since notebooks get renamed to `.py` and scripts to `.ipynb`."""
-    return bool(_JSON_OBJECT.match(data))
-
-
-def is_utf8(data: bytes) -> bool:
-    return b"\0" not in data and data.decode(errors="ignore").encode() == data
-
-
-def text_of(data: bytes) -> str:
-    """Source is UTF-8 wherever it can be, as Python itself takes it."""
-    return data.decode("utf-8-sig") if is_utf8(data) else decode(data)
 
 
 def max_bytes(file_name: str) -> int:

@@ -46,17 +46,6 @@ def test_system_call_numbers_are_libseccomps(architecture):
         assert syscalls.number(name, architecture) == (number if number >= 0 else None), name
 
 
-def test_installed_packages_work():
-    source = (
-        "import pandas, scipy.stats, sklearn.metrics, decimal, statistics, multiprocessing\n"
-        "def calc_score(groups):\n"
-        "    shares = pandas.Series(groups[0] + groups[1]).value_counts()\n"
-        "    same = sklearn.metrics.accuracy_score(*groups)\n"
-        "    return scipy.stats.entropy(shares, base=2) + same\n"
-    )
-    assert score_of(source) == 1
-
-
 def using(expression):
     return f"import importlib, pkgutil\ndef calc_score(groups):\n    return bool({expression})"
 
@@ -88,11 +77,17 @@ def test_to_an_allowed_package_the_others_look_absent():
 
 
 @pytest.mark.parametrize(
-    "module", ["numpy.random", "numpy.testing", "pandas", "scipy.stats", "sklearn.metrics"]
+    ("modules", "one"),
+    [
+        ("numpy.random, numpy.testing", "numpy.random.choice([1])"),
+        ("pandas, decimal, statistics, multiprocessing", "pandas.Series([5]).value_counts()[5]"),
+        ("scipy.stats", "scipy.stats.entropy([1, 1], base=2)"),
+        ("sklearn.metrics", "sklearn.metrics.accuracy_score([1], [1])"),
+    ],
 )
-def test_an_allowed_package_has_all_that_it_requires(module):
-    only = Limits(imports=(module.partition(".")[0],))
-    assert score_of(using(f"__import__({module!r})"), only) == 1
+def test_an_allowed_package_works_with_only_what_it_requires(modules, one):
+    only = Limits(imports=(re.match(r"\w+", modules)[0],))
+    assert score_of(f"import {modules}\ndef calc_score(groups):\n    return {one}", only) == 1
 
 
 def test_a_package_that_is_installed_later_can_be_imported(tmp_path, monkeypatch):

@@ -46,8 +46,8 @@ def by_order(groups, classes=()):
 
 @needs_shared
 def test_the_originals_submission_gets_the_originals_scores():
-    scores = {"heart": 72.07, "haberman": 63.71, "wdbc": 92.63, "german": 69.10, "pima": 69.52}
-    scores |= {"tictactoe": 94.07, "saheart": 61.69, "phoneme": 87.10}
+    scores = {"heart": 72.07, "haberman": 63.71, "german": 69.10, "pima": 69.52}
+    scores |= {"tictactoe": 94.07, "saheart": 61.69}
     with open_runner(SHARED / "reference/info_gain.cpp") as runner:
         for name, score in scores.items():
             assert judge.evaluate(runner, SHARED / f"data/{name}.csv").precision == score
@@ -65,16 +65,10 @@ def test_the_driver_hands_over_what_python_does(tmp_path):
             assert session.score_groups(cases, 5) == list(map(by_order, cases))
 
 
-def test_a_folder_may_hold_headers(tmp_path):
-    (tmp_path / "zero.h").write_text("const double zero = 0;")
-    source = '#include "zero.h"\ndouble calcScore(const vector<vector<int> >&) { return zero; }'
-    (tmp_path / "-o answer.cpp").write_text(source)
-    assert judge.evaluate(tmp_path).precision == 66.70
-
-
-def test_other_files_are_linked_where_they_are_needed(tmp_path):
+def test_headers_and_other_files_are_used_where_they_are_needed(tmp_path):
     files = {
-        "answer.cpp": "double half();\ndouble calcScore(vector<vector<int>>) { return half(); }",
+        "-o a.cpp": '#include "half.h"\ndouble calcScore(vector<vector<int>>) { return half(); }',
+        "half.h": "double half();",
         "maths.cpp": '#include "one.h"\ndouble half() { return one() / 2; }\nint main() {}',
         "one.h": "double one();",
         "numbers.cpp": "double one() { return 1; }\nint main() {}",

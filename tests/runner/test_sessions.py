@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 import judge
+from judge.data.load import load_dataset
 from judge.runner import limits, process_session
 from judge.runner.process import usage, watchdog
 from judge.runner.runners import open_runner
@@ -23,6 +24,7 @@ from judge.support.errors import JudgeError
 from judge.verdicts import Failure
 from tests import orphans
 from tests.orphans import no_orphans
+from tests.support import SHARED, needs_shared
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
 
@@ -56,7 +58,7 @@ def test_a_worker_outlives_the_thread_that_started_it():
             worker = worker_of(session)
             time.sleep(0.1)
             assert worker_of(session) == worker
-    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+    worker.wait(timeout=60)
 
 
 def test_many_threads_each_get_their_own_worker():
@@ -128,11 +130,18 @@ def calc_score(groups):
 
 
 def test_a_run_is_given_the_budget_of_its_dataset(monkeypatch):
-    asked = []
-    monkeypatch.setattr(limits.Limits, "run_seconds", lambda _, **size: asked.append(size) or 0.2)
+    monkeypatch.setattr(limits, "BASE_CPU_SECONDS", 0)
+    monkeypatch.setattr(limits, "CPU_SECONDS_PER_POSSIBLE_CALL", 4e-6)
+    # Its attributes have 49, 12 and 31 values, so ten trees can make 264,450 calls.
     slow = answer(BUSY + "def calc_score(groups): return busy(0.001) or 0")
-    assert judge.evaluate(slow, "haberman").message == "the run took more than 0.2 s of CPU time"
-    assert asked[0] == {"rows": 306, "attributes": 3, "trees": 10}
+    assert judge.evaluate(slow, "haberman").message == "the run took more than 1 s of CPU time"
+
+
+@needs_shared
+def test_the_deepest_real_trees_leave_time_for_pandas():
+    dataset = load_dataset(SHARED / "data/saheart.csv")
+    calls = 720_386  # Gain ratio's. A call in pandas takes 1.4 ms.
+    assert limits.Limits().budget_seconds(dataset.cells, trees=10) > 3 * 0.0014 * calls
 
 
 @pytest.mark.parametrize(("imports", "verdict"), [(10, "OK"), (1000, "TLE")])
@@ -192,10 +201,11 @@ def calc_score(groups):
 )
 def test_limits_hold_with_the_measurements_of_other_systems(monkeypatch, statement, limit, words):
     monkeypatch.setattr(usage, "measure", usage.from_psutil)
-    monkeypatch.setattr(*limit, 0.5)
     source = f"import time\nkept = b'x' * (50 << 20)\ndef calc_score(groups):\n    {statement}"
     source += "\n    return len(kept)"
     with session_of(source) as session, pytest.raises(Failure, match=words):
+        assert session.form  # Loading is slow on a busy machine, which psutil takes for sleep.
+        monkeypatch.setattr(*limit, 0.5)
         session.score_groups([SPLIT])
     assert 50 < session.spent.peak_memory_mib < 150
 

@@ -11,18 +11,19 @@ from judge.runner.limits import Limits
 from judge.runner.parsing.cpp import cut_cpp
 from judge.runner.parsing.cutting import cut
 from judge.runner.parsing.kept import StatementRunner
+from judge.submission import text
 from judge.submission.source import Function
 from judge.submission.work import work_of_files
 from judge.verdicts import Verdict
 from tests.submission.homework import notebook, returning, run, script, submission
-from tests.support import SHARED, judge_json, needs_shared
+from tests.support import SHARED, needs_shared
 
 SEVEN = returning("7")
 
 
 def load(data):
     """Cut and run trusted code here, which is far quicker than in workers."""
-    version, names = cut({"a.py": data.decode()}, "a.py", ["calc_score"])[0], {"__name__": "a"}
+    version, names = cut({"a.py": data}, "a.py", ["calc_score"])[0], {"__name__": "a"}
     StatementRunner().run("a.py", version["statements"]["a.py"], names)
     return names
 
@@ -245,13 +246,13 @@ def test_cpp_keeps_only_the_functions_in_use(body):
         "const int ONE = one();",
         "double gini(const vector<vector<int> >& g)\n{\nif (g.empty()) {\n}\nreturn half(ONE);\n}",
     ]
-    text = "\n".join(
+    whole = "\n".join(
         [*kept[:3], f"double broken(int g) {{ {body}", kept[3], "int main() { broken(1); }"]
     )
-    cut_text, left_out = cut_cpp(text, "gini")
+    cut_text, left_out = cut_cpp(whole, "gini")
     assert left_out == ["broken", "main"]
     assert cut_text.split() == "\n".join(kept).split()
-    assert cut_text.index("double gini") == text.index("double gini")
+    assert cut_text.index("double gini") == whole.index("double gini")
 
 
 def test_a_misnamed_function_among_clutter_gets_its_hint():
@@ -313,6 +314,13 @@ def test_any_encoding_runs_as_written(first_line, encoding):
     assert run(submission(f"{first_line}\n{SEVEN}".encode(encoding))) == (7, ())
 
 
+def test_an_encoding_is_detected_from_the_start_of_a_long_file(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(text, "encoding_of", lambda data: sizes.append(len(data)) or "gbk")
+    assert text.text_of("熵".encode("gbk") * 1_000_000) == "熵" * 1_000_000
+    assert sizes == [64 << 10]
+
+
 def test_an_encoded_script_is_cut_and_an_encoded_helper_imported():
     code = "import seaborn  # 画图\ndef calc_score(g):\n    import utils\n    return utils.N"
     assert run(submission(code.encode("gbk"), utils="N = 7".encode("utf-16")))[0] == 7
@@ -325,7 +333,7 @@ def test_an_encoded_script_is_cut_and_an_encoded_helper_imported():
 )
 def test_right_answers_in_clutter_rank_splits_as_information_gain(name):
     (path,) = (SHARED / "cases" / "answers").glob(f"{name}.*")
-    assert judge_json("check", path, "--as", "info_gain")["verdict"] == "OK"
+    assert judge.check(path, "info_gain").verdict == "OK"
 
 
 @pytest.mark.parametrize("make", [notebook, script])

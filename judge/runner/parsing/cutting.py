@@ -20,9 +20,9 @@ class Module:
     """One file, and the places of those of its statements that are kept."""
 
     def __init__(
-        self, file: str, text: str, wanted: Sequence[str], helpers: set[str], in_run_order: bool
+        self, file: str, data: bytes, wanted: Sequence[str], helpers: set[str], in_run_order: bool
     ) -> None:
-        self.file, self.cells = file, cells_of(text)
+        self.file, self.cells = file, cells_of(data)
         cells = sorted(self.cells, key=lambda cell: cell.run) if in_run_order else self.cells
         self.statements = statements_of(cells, file)
         self.effects = effects_of(self.statements, wanted, helpers)
@@ -58,10 +58,10 @@ class Module:
 
 
 def read_modules(
-    texts: Mapping[str, str], wanted: Sequence[str], in_run_order: bool
+    files: Mapping[str, bytes], wanted: Sequence[str], in_run_order: bool
 ) -> dict[str, Module]:
-    helpers = {part for file in texts for part in file.rpartition(".")[0].split("/")}
-    return {file: Module(file, text, wanted, helpers, in_run_order) for file, text in texts.items()}
+    helpers = {part for file in files for part in file.rpartition(".")[0].split("/")}
+    return {file: Module(file, data, wanted, helpers, in_run_order) for file, data in files.items()}
 
 
 def keep_needed(
@@ -82,14 +82,14 @@ def keep_needed(
 
 
 def cut(
-    texts: Mapping[str, str], entry: str, wanted: Sequence[str], in_run_order: bool = False
+    files: Mapping[str, bytes], entry: str, wanted: Sequence[str], in_run_order: bool = False
 ) -> list[dict[str, Any]]:
     """Give the versions to try: what the function may need and then, if less, what it surely does.
 
     The second leaves out the calls that may change what the function reads: a long training loop
     cannot be skipped once it has started.
     """
-    modules, versions = read_modules(texts, wanted, in_run_order), []
+    modules, versions = read_modules(files, wanted, in_run_order), []
     for with_calls in (True, False):
         keep_needed(modules, entry, wanted, with_calls)
         version = {

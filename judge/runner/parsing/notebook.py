@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from judge.submission.text import is_notebook, text_of
 from judge.verdicts import Failure, Verdict
 
 MAX_CODE_CHARACTERS = 512 << 10
@@ -20,17 +21,17 @@ class Cell(NamedTuple):
     """When it was last run, as in `In [7]`. 0 if it never was."""
 
 
-def cells_of(text: str) -> list[Cell]:
-    is_notebook = re.match(r'\s*\{\s*"', text)
-    cells = list(_code_cells(text)) if is_notebook else [Cell(None, _lines(text))]
+def cells_of(data: bytes) -> list[Cell]:
+    text = text_of(data)
+    cells = list(_code_cells(text)) if is_notebook(data) else [Cell(None, _lines(text))]
     if sum(len(line) + 1 for cell in cells for line in cell.lines) > MAX_CODE_CHARACTERS:
         raise Failure(Verdict.CE, f"it holds more than {MAX_CODE_CHARACTERS >> 10} KiB of code")
     return cells
 
 
-def readable(text: str) -> str:
+def readable(data: bytes) -> str:
     """Give a notebook's code as one text, with a heading above each cell."""
-    return "".join(_heading(cell) + "\n".join(cell.lines) + "\n\n" for cell in cells_of(text))
+    return "".join(_heading(cell) + "\n".join(cell.lines) + "\n\n" for cell in cells_of(data))
 
 
 def for_tracebacks(cells: list[Cell]) -> str:

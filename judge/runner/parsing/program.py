@@ -17,7 +17,7 @@ class ParsingProgram:
         self._arguments = job["arguments"]
 
     def load(self) -> bytes:
-        answer = self._task(*self._arguments)
+        answer = self._task(**self._arguments)
         return b"\n" + json.dumps(answer, ensure_ascii=False).encode(errors="replace")
 
     def score(self, splits: Splits) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from judge.runner.parsing.cutting import keep_needed, read_modules
+from judge.submission.text import text_of
 from judge.verdicts import Failure
 
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -19,16 +20,11 @@ _CPP_BEFORE_A_VALUE = frozenset({"return", "else", "case", "new", "delete", "thr
 _CPP_TYPES = frozenset({"auto", "bool", "char", "const", "double", "float", "int", "long"})
 
 
-def code_keys(submissions: Sequence[Mapping[str, Any]]) -> list[str | None]:
-    """Each is as `code_text` describes it to a worker."""
+def code_keys(submissions: Sequence[tuple[bool, dict[str, Any]]]) -> list[str | None]:
     keys: list[str | None] = []
-    for each in submissions:
-        texts, entry = each["texts"], each["entry"]
+    for is_cpp, each in submissions:
         try:
-            if each["is_cpp"]:
-                form = _cpp_form(texts, entry)
-            else:
-                form = _python_form(texts, entry, each["wanted"], each["in_run_order"])
+            form = _cpp_form(each["files"], each["entry"]) if is_cpp else _python_form(**each)
         except (Failure, RecursionError):
             form = []
         keys.append(hashlib.sha256(ascii(form).encode()).hexdigest() if form else None)
@@ -36,10 +32,10 @@ def code_keys(submissions: Sequence[Mapping[str, Any]]) -> list[str | None]:
 
 
 def _python_form(
-    texts: Mapping[str, str], entry: str, wanted: Sequence[str], in_run_order: bool
+    files: Mapping[str, bytes], entry: str, wanted: Sequence[str], in_run_order: bool
 ) -> list[object]:
     """Give what the function needs, in the order in which it is first used."""
-    modules, definitions = read_modules(texts, wanted, in_run_order), defaultdict(list)
+    modules, definitions = read_modules(files, wanted, in_run_order), defaultdict(list)
     keep_needed(modules, entry, wanted)
     for _, module in sorted(modules.items()):
         for place in sorted(module.kept):
@@ -111,10 +107,10 @@ def _local_names(scope: ast.AST) -> Iterator[str]:
             yield from _local_names(node)
 
 
-def _cpp_form(texts: Mapping[str, str], entry: str) -> list[object]:
+def _cpp_form(files: Mapping[str, bytes], entry: str) -> list[object]:
     """Give the tokens, with each name that is declared as the place of its declaration."""
-    files = sorted(texts, key=lambda file: (file == entry, file))
-    tokens = [token for file in files for token in _CPP_TOKEN.findall(texts[file]) if token]
+    texts = [text_of(files[name]) for name in sorted(files, key=lambda name: (name == entry, name))]
+    tokens = [token for text in texts for token in _CPP_TOKEN.findall(text) if token]
     form: list[object] = []
     declared: dict[str, int] = {}
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
