@@ -5,8 +5,8 @@ from typing import Any
 
 from judge.runner import protocol
 from judge.runner.limits import CALL_IDLE_SECONDS, Limits, out_of_memory
-from judge.runner.process.pipes import WorkerProcess
 from judge.runner.process.watchdog import Watchdog
+from judge.runner.process.worker_process import WorkerProcess
 from judge.runner.session import Emit, Session, Spent
 from judge.runner.worker.counts import MAX_SPLITS_PER_CALL
 from judge.splits import Splits

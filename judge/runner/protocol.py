@@ -25,7 +25,7 @@ FAILED = b"sj:F"  # A verdict, a message, a traceback and a hint.
 LISTS, LISTS_AND_CLASSES, COUNTS = b"lists", b"lists and classes", b"counts"
 
 _MAX_BYTES = {CONFINED: 100, IMPORTING: 0, LOADED: 4 << 20, FAILED: 1 << 16}
-MAX_FIELD_CHARACTERS = 3000
+_MAX_FIELD_CHARACTERS = 3000
 _CLAIMABLE = ("CE", "RE", "TLE", "MLE", "BAD_SCORE")
 
 _FRAME = struct.Struct("4sI")
@@ -74,13 +74,9 @@ def read_frame(pipe: IO[bytes], max_scores: int = 0) -> tuple[bytes, bytes]:
 
 
 def failure_bytes(failure: Failure) -> bytes:
-    fields = (
-        failure.fault.verdict.value,
-        failure.fault.message,
-        failure.fault.traceback,
-        failure.fault.hint,
-    )
-    text = "\0".join(field.replace("\0", " ")[:MAX_FIELD_CHARACTERS] for field in fields)
+    fault = failure.fault
+    fields = fault.verdict.value, fault.message, fault.traceback, fault.hint
+    text = "\0".join(field.replace("\0", " ")[:_MAX_FIELD_CHARACTERS] for field in fields)
     return text.encode(errors="replace")
 
 

@@ -16,12 +16,12 @@ from judge.runner.worker.calling import REPORT_SECONDS
 from judge.runner.worker.faults import summary_of
 from judge.submission.read import read_submission
 from judge.submission.source import CALC_SCORE, Function, Submission
-from judge.submission.text import is_notebook, is_utf8, text_of
+from judge.submission.text import is_notebook, is_utf8, source_encoding
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Fault
 
 _MAX_REPORT_BYTES = 2000
-_DECLARES_ENCODING = re.compile(rb"(.*\n)?[ \t]*#.{0,200}coding[:=](?! *utf)", re.IGNORECASE)
+_DECLARED_ENCODING = re.compile(rb"(?:.*\n)?[ \t]*#.{0,200}coding[:=] *(?!utf|UTF)([\w.-]+)")
 
 
 class Runner(ABC):
@@ -109,7 +109,8 @@ class PythonRunner(ProcessRunner):
         }
         self._is_script = not is_notebook(submission.files[submission.entry])
         if self._is_script:
-            self._job["files"] = {name: _loadable(data) for name, data in submission.files.items()}
+            self._job["files"] = files = dict(submission.files)
+            self._job["encodings"] = {name: _encoding(data) for name, data in files.items()}
         self._spare: ProcessSession | None = None
         self._is_settled = False
 
@@ -184,9 +185,10 @@ class PythonRunner(ProcessRunner):
         return self._spare, None
 
 
-def _loadable(data: bytes) -> str | bytes:
-    """An encoding that the file declares may be any codec, so only a worker applies it."""
-    return data if not is_utf8(data) and _DECLARES_ENCODING.match(data) else text_of(data)
+def _encoding(data: bytes) -> str:
+    """A `# coding:` line may name any codec, however slow, so only the worker obeys one."""
+    declared = not is_utf8(data) and _DECLARED_ENCODING.match(data)
+    return declared[1].decode() if declared else source_encoding(data)
 
 
 Runnable = str | os.PathLike[str] | Submission | Runner | Callable[..., Any]

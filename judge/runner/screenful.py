@@ -4,7 +4,7 @@ import sys
 import threading
 from typing import Any
 
-from judge.runner.process.pipes import SCREENFUL_BYTES, SCREENFUL_LINES
+from judge.runner.process.worker_process import SCREENFUL_BYTES, SCREENFUL_LINES
 
 
 class Screenful:

@@ -375,11 +375,12 @@ def test_magics_mean_the_same_in_an_exported_notebook(parts):
     [
         ["rows = open('absent')", "def calc_score(g, rows=rows, n=3 + 4):\n    return n"],
         ["def f(rows=absent(), *, show=absent > 3):\n    return rows[0]", returning("f([7])")],
-        ["class T:\n    rows = absent()\n    M = 3\n    N = M + 4", returning("T.N")],
+        ["class T:\n    rows = absent()\n    __m = 3\n    N = __m + 4", returning("T.N")],
         ["class T:\n    def f(self, rows=absent):\n        return 7", returning("T().f()")],
+        ["import absent, enum\nclass E(enum.Enum):\n    A = enum.auto()", returning("len(E) + 6")],
         [
             "import abc, dataclasses\n@dataclasses.dataclass\nclass T(abc.ABC):",
-            "    rows: list = absent()\n    n: int = 7",
+            "    m: int = 1\n    rows: list = absent()\n    n: int = 7",
             returning("T().n"),
         ],
     ],

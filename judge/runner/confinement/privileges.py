@@ -20,7 +20,8 @@ def drop_capabilities(keep_search: bool) -> None:
     """Under Landlock root may go on searching, so that `sudo` can import from a user's home."""
     forbid_new_privileges()
     header = struct.pack("Ii", _CAPABILITY_VERSION_3, 0)
-    for kept in (_CAP_DAC_READ_SEARCH * keep_search, 0):  # The first fails if we never had it.
+    wanted = _CAP_DAC_READ_SEARCH if keep_search else 0
+    for kept in (wanted, 0):  # The first fails if we never had it.
         if call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0)) == 0:
             return
 

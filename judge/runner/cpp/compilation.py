@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judge.runner.cpp.toolchain import Toolchain, prefix_of, write_files
 from judge.runner.process import usage
-from judge.runner.process.pipes import WorkerProcess
+from judge.runner.process.worker_process import WorkerProcess
 from judge.runner.worker.compiling import OUT_OF_TIME
 from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict

@@ -136,7 +136,7 @@ class CppRunner(ProcessRunner):
             status, output = compilation.finish()
         if status < 0:
             raise JudgeError(f"something on this machine ended the compiler (signal {-status})")
-        return _compile_error(output, self.function) if status else compilation.library
+        return _compile_error(output, self._code) if status else compilation.library
 
     def _supply_what_is_missing(self, output: str) -> bool:
         """Say whether it is worth compiling again."""
@@ -174,7 +174,8 @@ class CppRunner(ProcessRunner):
         return False
 
 
-def _compile_error(output: str, function: Function) -> Failure:
+def _compile_error(output: str, submission: Submission) -> Failure:
+    function = submission.function
     if re.search("out of memory|memory exhausted", output):
         return Failure(Verdict.CE, f"compiling took more than {MEMORY_MIB} MiB of memory")
     errors = (line for line in output.splitlines() if re.search("error:|undefined", line, re.I))
@@ -182,7 +183,9 @@ def _compile_error(output: str, function: Function) -> Failure:
     if first.startswith(_EPILOGUE_FILE) or name in _UNDEFINED.findall(first):
         labels, groups = "vector<int>& labels", "vector<vector<int> >& label_group"
         parameter = labels if function.takes_labels else groups
-        return Failure(Verdict.CE, f"it must define double {name}(const {parameter})")
+        return Failure(
+            Verdict.CE, f"{submission.entry} must define double {name}(const {parameter})"
+        )
     return Failure(Verdict.CE, first, output)
 
 

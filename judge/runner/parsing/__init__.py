@@ -8,7 +8,8 @@ Parsing can take any amount of time and memory, so all of this runs in a limited
     magics.py       IPython's own lines, as Python
     effects.py      which names each statement reads and sets
     cutting.py      which statements one function needs
-    kept.py         running those, later, in the submission's own worker
+    optional.py     the parts of those that may fail, such as default arguments
+    kept.py         running them, later, in the submission's own worker
 
 `cpp.py` cuts down C++, and `sameness.py` compares what is needed.
 """

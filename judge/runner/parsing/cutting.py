@@ -10,8 +10,8 @@ from itertools import groupby
 from typing import Any
 
 from judge.runner.parsing.effects import effects_of
-from judge.runner.parsing.kept import ATTEMPT
 from judge.runner.parsing.notebook import cells_of, for_tracebacks
+from judge.runner.parsing.optional import with_optional_values
 from judge.runner.parsing.statements import code_of, statements_of
 from judge.support.text import listed
 
@@ -114,30 +114,9 @@ def _packed(module: Module, wanted: Sequence[str]) -> str:
     for (lines, node, code), effect in kept:
         in_use = set() if _is_definition(node) else effect.sets & called
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            code = code_of(_with_attempts(deepcopy(node)), module.file)
+            code = code_of(with_optional_values(deepcopy(node)), module.file)
         rows.append((lines.start, code, sorted(effect.sets), sorted(in_use)))
     return marshal.dumps(rows, 2).hex()  # Later formats can differ for equal rows.
-
-
-def _with_attempts(node: ast.stmt) -> ast.stmt:
-    """Let a definition outlive a default argument or a constant that fails, as `rows=load()`."""
-    match node:
-        case ast.FunctionDef(args=given):
-            given.defaults = [_attempted(each) for each in given.defaults]
-            given.kw_defaults = [each and _attempted(each) for each in given.kw_defaults]
-        case ast.ClassDef(body=members):
-            node.body = [_with_attempts(member) for member in members]
-        case ast.Assign([ast.Name()], value) | ast.AnnAssign(value=ast.expr() as value):
-            node.value = _attempted(value)
-    return node
-
-
-def _attempted(value: ast.expr) -> ast.expr:
-    if isinstance(value, ast.Constant):
-        return value
-    arguments: list[ast.expr] = [ast.Constant(ast.unparse(value)), ast.Constant(value.lineno)]
-    call = ast.Call(ast.Name(ATTEMPT, ast.Load()), arguments, [])
-    return ast.fix_missing_locations(ast.copy_location(call, value))
 
 
 def _is_definition(node: ast.stmt | None) -> bool:

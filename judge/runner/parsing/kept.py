@@ -14,8 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-ATTEMPT = "__attempt__"
-"""What the kept code calls `StatementRunner._attempt`."""
+STAND_IN = "__stand_in__"
+"""The name by which the kept code calls `StatementRunner._stand_in`."""
 _USES = """
     bool call contains float getattr getitem index iter len neg eq lt le gt ge
     add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod pow rpow
@@ -30,7 +30,7 @@ class StatementRunner:
         """The names that those were to define."""
 
     def run(self, file: str, packed: str, names: dict[str, Any]) -> None:
-        names[ATTEMPT] = self._attempt
+        names[STAND_IN] = lambda expression, line: self._stand_in(file, line, expression)
         for line, code, sets, in_use in marshal.loads(bytes.fromhex(packed)):
             before = {name: names.get(name, getattr(builtins, name, None)) for name in sets}
             try:
@@ -55,16 +55,12 @@ class StatementRunner:
             return self.lost.get(error.name or "", error)
         return error
 
-    def _attempt(self, expression: str, line: int) -> object:
-        """Work out a default argument or a class's constant, which may never be used."""
-        caller = sys._getframe(1)
-        file = caller.f_code.co_filename
-        try:
-            code = compile("\n" * (line - 1) + expression, file, "eval", dont_inherit=True)
-            return eval(code, caller.f_globals, caller.f_locals)
-        except Exception as error:
-            self._skip(file, line, error, [expression])
-            return _missing_value(expression)
+    def _stand_in(self, file: str, line: int, expression: str) -> object:
+        """Called when a default argument or a class's constant has just failed."""
+        error = sys.exc_info()[1]
+        assert error
+        self._skip(file, line, error, [expression])
+        return _missing_value(expression)
 
     def _skip(self, file: str, line: int, error: BaseException, lost: list[str]) -> None:
         error = self.cause(error)

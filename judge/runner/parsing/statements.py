@@ -44,10 +44,10 @@ def statements_of(cells: Sequence[Cell], file: str) -> list[Statement]:
     return statements
 
 
-def code_of(node: ast.stmt, file: str) -> CodeType:
+def code_of(nodes: list[ast.stmt], file: str) -> CodeType:
     # An annotation such as `pd.Series` must not make the function need pandas.
     flags = __future__.annotations.compiler_flag
-    code: CodeType = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
+    code: CodeType = compile(ast.Module(nodes, []), file, "exec", flags, dont_inherit=True)
     return code
 
 
@@ -105,7 +105,7 @@ def _compiled(node: ast.stmt, cell: Cell, file: str) -> Statement:
     first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
     lines = range(first, (node.end_lineno or first) + 1)
     try:
-        return Statement(lines, node, code_of(node, file))
+        return Statement(lines, node, code_of([node], file))
     except _CANNOT_COMPILE:
         return _not_python(lines, cell)
 

@@ -12,7 +12,7 @@ from judge.runner.limits import (
     wall_seconds,
 )
 from judge.runner.process import usage
-from judge.runner.process.pipes import WorkerProcess
+from judge.runner.process.worker_process import WorkerProcess
 from judge.support.errors import JudgeError
 from judge.support.machine import cpu_share
 from judge.verdicts import Failure, Verdict

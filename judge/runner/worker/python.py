@@ -100,9 +100,7 @@ class PythonProgram:
     def _execute(self, file: str, module: ModuleType) -> None:
         text = self._job["files"][file]
         if isinstance(text, bytes):
-            from importlib.util import decode_source
-
-            text = decode_source(text)  # By its `# coding:` line.
+            text = text.decode(self._job["encodings"][file], "backslashreplace")
         self._sources[file] = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         module.__file__ = file
         if "statements" in self._job:
