@@ -69,7 +69,7 @@ def test_two_mistakes_earn_nothing_and_no_third_is_named(criterion, mistakes):
         {"empty_group_error", "pure_groups"},
         {"empty_group_error", "tiny_groups"},
     ],
-    ids=str,
+    ids=lambda ids: " ".join(sorted(ids)),
 )
 def test_each_of_several_mistakes_has_its_hint(mistakes):
     result = check(answer("info_gain", mistakes), "info_gain")
