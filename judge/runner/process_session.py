@@ -15,6 +15,7 @@ from judge.support.errors import JudgeError
 from judge.verdicts import Failure, Verdict
 
 _CPU_SECONDS_PER_COUNTED_SPLIT = 0.001
+_STATUS_SECONDS, _LATE_STATUS_SECONDS = 0.3, 8.0
 _SIGNALS = {
     "SIGSEGV": "it crashed with a segmentation fault (SIGSEGV)",
     "SIGBUS": "it crashed with a bus error (SIGBUS)",
@@ -160,7 +161,9 @@ class ProcessSession(Session):
     def _ended(self) -> Exception:
         """Work out why the pipe closed."""
         self._watchdog.stop()
-        status = None if self._watchdog.error else self._process.wait(1)
+        # On a busy machine the status can come late, and it decides who is to blame.
+        patience = _LATE_STATUS_SECONDS if self._watchdog.usage.ending else _STATUS_SECONDS
+        status = None if self._watchdog.error else self._process.wait(patience)
         self.close()
         if self._watchdog.error:
             return self._watchdog.error

@@ -96,6 +96,17 @@ def test_a_kill_from_outside_is_the_machines_fault(victim, name):
 
 
 @linux_only
+def test_a_kill_is_still_the_machines_fault_if_the_news_comes_late():
+    with session_of(OWN_ID) as session:
+        worker = worker_of(session)
+        (server := worker.parent()).suspend()
+        threading.Timer(3 * process_session._STATUS_SECONDS, server.resume).start()
+        worker.kill()
+        with pytest.raises(JudgeError, match="something on this machine"):
+            worker_of(session)
+
+
+@linux_only
 def test_a_kill_is_its_own_fault_if_it_held_much_of_the_machines_memory(monkeypatch):
     monkeypatch.setattr(machine, "memory_mib", lambda: 100 * machine.core_count())
     source = "import os\nkept = b'x' * (80 << 20)\ndef calc_score(groups): return os.getpid()"

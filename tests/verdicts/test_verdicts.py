@@ -2,7 +2,7 @@
 
 Its opening comments give words that the student must see (`expect:`) or must not (`reject:`), and
 options (`options:`).
-Set ALL_VERDICTS=1 to run every one under every installation, not just those that aim at canaries.
+Set ALL_VERDICTS=1 to run every one under every installation, not just those that it can affect.
 """
 
 import json
@@ -12,6 +12,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -28,6 +30,9 @@ pytestmark = pytest.mark.skipif(
 
 CASES = sorted(path for path in Path(__file__).parent.glob("[A-Z]*/*.*"))
 AIMED = [path for path in CASES if re.search(rb"@[A-Z_]+@|getppid", path.read_bytes())]
+READERS = [path for path in AIMED if re.match("reads|lists|imports|includes|embeds", path.name)]
+INSTALLATIONS = {"user, installed": AIMED, "root, installed": READERS, "user, editable": READERS}
+"""Who runs the judge bears on every guard. Where it is installed bears only on what is readable."""
 
 
 def name_of(path):
@@ -41,11 +46,19 @@ def course():
         yield course
 
 
-@pytest.fixture(scope="module", params=["root, installed", "user, installed", "user, editable"])
-def elsewhere(request):
-    user = ORDINARY_USER if "user" in request.param and os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder, Course(Path(folder)) as course:
-        yield course, *install_inside(course.folder, "editable" in request.param), user
+@pytest.fixture(scope="module")
+def install():
+    """Makes each kind of installation once."""
+
+    @cache
+    def made(kind):
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        course = stack.enter_context(Course(folder))
+        user = ORDINARY_USER if "user" in kind and os.geteuid() == 0 else None
+        return course, *install_inside(course.folder, "editable" in kind), user
+
+    with ExitStack() as stack:
+        yield made
 
 
 def assert_earns_its_verdict(path, course, python, answers, user=None, home=None):
@@ -82,7 +95,15 @@ def test_as_installed_here(path, course):
 
 
 @pytest.mark.xdist_group("installations")
-@pytest.mark.parametrize("path", CASES if os.environ.get("ALL_VERDICTS") else AIMED, ids=name_of)
-def test_installed_inside_the_course_folder(path, elsewhere):
+@pytest.mark.parametrize(
+    ("installation", "path"),
+    [
+        pytest.param(installation, path, id=f"{installation}-{name_of(path)}")
+        for installation, paths in INSTALLATIONS.items()
+        for path in (CASES if os.environ.get("ALL_VERDICTS") else paths)
+    ],
+)
+def test_installed_inside_the_course_folder(installation, path, install):
+    elsewhere = install(installation)
     course = elsewhere[0]
     assert_earns_its_verdict(path, *elsewhere, home=course.home)

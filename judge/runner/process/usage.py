@@ -17,6 +17,8 @@ class Usage(NamedTuple):
     """It is using the CPU, or would if the machine were not busy."""
     asleep: bool = False
     """It waits by its own choice, and not for the CPU or the disk."""
+    ending: bool = False
+    """It has given back its memory, and its exit status is on the way."""
 
 
 def from_proc(pid: int, before: Usage) -> Usage:
@@ -36,6 +38,7 @@ def from_proc(pid: int, before: Usage) -> Usage:
         threads=threads,
         runnable=_RUNNABLE in states,
         asleep=states.isdisjoint((_RUNNABLE, _AWAITS_DISK)),
+        ending=not peak_kib,
     )
 
 
