@@ -9,14 +9,16 @@ from django.urls import reverse
 from judge.course.grades import Score
 from judge.course.report.feedback import explanation, full_text
 from judge.support.errors import InputError
+from judge.support.machine import core_count
 from judge.support.terminal import printable
 from judge.web import attempts, queue
 from judge.web.models import Attempt, Person
 from judge.web.teams import team_of
 from judge.web.views.access import Request, allow, find_attempt, find_homework
 
-_POLL_SECONDS_PER_WAITING = 0.15
-_LONGEST_POLL_SECONDS = 10
+_POLL_SECONDS_PER_WAITING = 0.3 / core_count()
+"""A little less than a test takes, so that a client does not sleep past its verdict."""
+_LONGEST_POLL_SECONDS = 20
 
 
 @allow("token", "POST")
