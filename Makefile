@@ -1,6 +1,8 @@
 # Every target sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+# Hundreds of tests start the judge afresh, and each would compile it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run serve test lint bench oracle demo clean
 
