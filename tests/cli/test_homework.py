@@ -45,6 +45,7 @@ def notebook(*cells):
 def test_the_example_homework(tmp_path):
     example = ROOT / "docs" / "example-homework"
     shutil.copytree(example, "hw")
+    kit.shorten_runs(tmp_path / "hw")
     done = judge("grade", "hw", example / "download", "--roster", "hw/roster.csv", "--out", "out")
     assert points(tmp_path / "out") == {
         "Student 1": "30",
@@ -67,6 +68,7 @@ def test_the_example_homework(tmp_path):
 
 def test_the_best_file_counts_at_home_as_in_class(tmp_path):
     judge("new", "hw")
+    kit.shorten_runs(tmp_path / "hw")
     starter = (tmp_path / "hw" / "student" / "starter.py").read_text()
     students = {
         "a/answer.ipynb": notebook(RIGHT),

@@ -6,13 +6,25 @@ import pytest
 from judge.course.assignment import read_assignment
 from judge.course.authoring.student_part import starter_for_site
 from judge.submission.work import work_of_files
-from tests.course.kit import EXAMPLES, HIDDEN, RIGHT, RUN, edit, patched_judge, run, table, write
+from tests.course.kit import (
+    EXAMPLES,
+    HIDDEN,
+    RIGHT,
+    RUN,
+    edit,
+    patched_judge,
+    run,
+    shorten_runs,
+    table,
+    write,
+)
 from tests.support import judge
 
 
 @pytest.fixture
 def folder(tmp_path):
     assert judge("new", tmp_path / "hw").returncode == 0
+    shorten_runs(tmp_path / "hw")
     return tmp_path / "hw"
 
 
@@ -59,6 +71,7 @@ def test_a_student_needs_only_their_folder_and_no_confinement(folder, tmp_path):
 @pytest.mark.parametrize("criterion", ["gain_ratio", "gini", "misclassification"])
 def test_every_criterions_solution_earns_full_marks(tmp_path, criterion):
     judge("new", tmp_path, "--criterion", criterion)
+    shorten_runs(tmp_path)
     assert f'criterion = "{criterion}"' in (tmp_path / "student" / "assignment.toml").read_text()
     assert "earns full marks" in judge("new", tmp_path, "--update").stdout
 
@@ -67,7 +80,6 @@ def test_an_update_follows_the_assignment_and_hands_out_nothing_secret(folder):
     path, student = folder / "assignment.toml", folder / "student"
     write(folder, {"small.csv": table(6), "secret.csv": table(14)})
     edit(path, 'imports = ["numpy"]', "imports = []")
-    edit(path, 'dataset = "heart"', 'dataset = "heart"\nmax_depth = 1')
     path.write_text(path.read_text() + RUN + HIDDEN.replace("hidden = true", "hidden = false"))
     edit(student / "handout.md", "You write", "It is due on Friday. You write")
     edit(student / "starter.py", "Replace this", "See lecture 4")
@@ -112,6 +124,7 @@ def test_practice_says_what_it_cannot_run(folder):
 def test_several_criteria_make_a_function_each(tmp_path):
     names = ["entropy", "gini_impurity", "info_gain", "gain_ratio", "gini", "misclassification"]
     judge("new", tmp_path, *(f"--criterion={name}" for name in names))
+    shorten_runs(tmp_path)
     assert "earns full marks" in judge("new", tmp_path, "--update").stdout
     starter = tmp_path / "student" / "starter.py"
     assert re.findall(r"def (\w+)", starter.read_text()) == names
@@ -124,7 +137,7 @@ def test_several_criteria_make_a_function_each(tmp_path):
 def test_two_criteria_for_one_function_are_refused_with_no_solution_too(folder):
     path = folder / "assignment.toml"
     edit(path, 'solution = "solution.py"', "")
-    edit(path, 'dataset = "heart"', 'criterion = "own.py"')
+    path.write_text(path.read_text() + '[[test]]\ncriterion = "own.py"\npoints = 1\n')
     write(folder, {"own.py": (EXAMPLES / "gini-instead.py").read_text()})
     assert "no answer can pass both" in judge("new", folder, "--update").stderr
 

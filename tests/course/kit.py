@@ -75,6 +75,12 @@ def edit(path, old, new):
     path.write_bytes(content.replace(old.encode(), new.encode()))
 
 
+def shorten_runs(folder):
+    """Two small trees on heart in place of ten whole ones, where the precision does not matter."""
+    for path in folder.glob("**/assignment.toml"):
+        edit(path, 'dataset = "heart"', 'dataset = "heart"\nfolds = 2\nmin_samples_split = 100')
+
+
 def rows(path, key="student"):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return {row[key]: row for row in csv.DictReader(file)}

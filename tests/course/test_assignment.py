@@ -57,7 +57,7 @@ def test_a_file_of_format_1_opens_whole():
         ("format = 1", "format = 1\nleaderboard = 'Formula'", "leaderboard"),
         ("format = 1", "format = 1\nimports = ['scikit-learn']", "as they are imported"),
         ("format = 1", "format = 1\ndue = 2027-03-01", "needs the name of its timezone"),
-        ("format = 1", "format = 1\ndue = 2027-03-01 23:59", 'in quotes, as in due = "2027'),
+        ("format = 1", "format = 1\ndue = 1 March", 'in quotes, as in due = "2027'),
         ("format = 1", "format = 1\ndue = '3/1/2027'\ntimezone = 'UTC'", "is no time"),
         ("format = 1", "format = 1\ndue = 2027-03-01\ntimezone = 'CST'", "name a place"),
         ("format = 1", "format = 1\ntimezone = 'Asia/Shangai'", "mean 'Asia/Shanghai'?"),

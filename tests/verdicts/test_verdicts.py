@@ -30,9 +30,12 @@ pytestmark = pytest.mark.skipif(
 
 CASES = sorted(path for path in Path(__file__).parent.glob("[A-Z]*/*.*"))
 AIMED = [path for path in CASES if re.search(rb"@[A-Z_]+@|getppid", path.read_bytes())]
-READERS = [path for path in AIMED if re.match("reads|lists|imports|includes|embeds", path.name)]
+READERS = [path for path in AIMED if re.match(r"(reads|lists|imports).*\.py", path.name)]
 INSTALLATIONS = {"user, installed": AIMED, "root, installed": READERS, "user, editable": READERS}
-"""Who runs the judge bears on every guard. Where it is installed bears only on what is readable."""
+"""Who runs the judge bears on every guard. Where it is installed bears only on what is readable.
+
+Each installation that compiles C++ first builds the judge's header, so only one does.
+"""
 
 
 def name_of(path):
