@@ -25,11 +25,8 @@ def update(homework: Homework) -> None:
         board.digest, board.references = homework.digest, contest.reference_entries(assignment)
     board.revision = homework.revision
     marks = Mark.objects.filter(homework=homework, person__role="student", counting__isnull=False)
-    entries = {
-        team: {score.test.name: score.outcome for score in grade.scores}
-        for team, grade in marks.values_list("person__team", "grade")
-        if grade
-    }
+    grades = marks.values_list("person__team", "grade")
+    entries = contest.entries_of({team: grade for team, grade in grades if grade})
     secret = Course.objects.get().pseudonym_secret
     board.public, board.final = (
         contest.standings(assignment, entries, final, board.references, secret)

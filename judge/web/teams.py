@@ -84,13 +84,11 @@ class Team:
         return [attempt.result for attempt in self.judged]
 
     @property
-    def has_hidden(self) -> bool:
-        return any(test.hidden for test in self.assignment.tests)
-
-    @property
     def sees_hidden(self) -> bool:
         """The one gate between hidden results and students."""
-        return not self.has_hidden or (self.homework.is_released and not self.is_open())
+        return not self.assignment.has_hidden_tests or (
+            self.homework.is_released and not self.is_open()
+        )
 
     def grade(self, mark: Mark) -> Grade:
         """For staff."""
@@ -106,7 +104,7 @@ class Team:
 
     def grade_of(self, attempt: Attempt, reader: Person) -> Grade:
         """What one attempt earns by itself, as far as this reader may know."""
-        may_see_hidden = self.has_hidden and (reader.is_staff or self.sees_hidden)
+        may_see_hidden = self.assignment.has_hidden_tests and (reader.is_staff or self.sees_hidden)
         has_hidden = may_see_hidden and attempt == self.counting
         assignment = self.assignment if has_hidden else self.assignment.visible
         student = self.mark_of(attempt.author_id).student

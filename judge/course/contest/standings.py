@@ -12,7 +12,7 @@ from judge.comparison.run import Experiment
 from judge.comparison.significance import Estimate
 from judge.course.assignment import Assignment, RunSpec
 from judge.course.contest.pseudonyms import pseudonym
-from judge.course.grades import Outcome
+from judge.course.grades import Grade, Outcome
 from judge.evaluation.api import seeds_from
 from judge.harness.folds import held_out, settled
 from judge.runner.limits import Limits
@@ -63,6 +63,15 @@ class Standings:
     @property
     def leader(self) -> Row | None:
         return next((row for row in self.rows if row.rank), None)
+
+
+def entries_of(grades: Mapping[str, Grade]) -> Entries:
+    """Work that came too late to earn anything has no place."""
+    return {
+        key: {score.test.name: score.outcome for score in grade.scores}
+        for key, grade in grades.items()
+        if grade.penalty_percent < 100
+    }
 
 
 def standings(

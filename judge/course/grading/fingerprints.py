@@ -2,13 +2,13 @@
 
 import hashlib
 import os
-import shutil
 import sys
 from functools import cache
 from importlib.machinery import PathFinder
 
 from judge.course.assignment import Assignment, RunSpec
 from judge.course.assignment.model import digest
+from judge.runner.cpp.toolchain import find_compiler
 from judge.runner.installed import package_folders
 from judge.support.bundled import PACKAGE, SUBMISSIONS
 
@@ -39,7 +39,8 @@ def code_digest() -> str:
 
 
 def compiler_digest() -> str:
-    return digest(_stamp(shutil.which(os.environ.get("CXX") or "g++")))
+    compiler = find_compiler()
+    return digest(compiler, _stamp(compiler[0]) if compiler else None)
 
 
 def package_file(name: str) -> str | None:

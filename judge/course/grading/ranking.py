@@ -25,11 +25,8 @@ def rank(
         dict[str, dict[str, Outcome]],
         lambda: contest.reference_entries(assignment, jobs),
     )
-    entries = {
-        grade.key: {score.test.name: score.outcome for score in grade.scores}
-        for grade in (grades[handin.members[0]] for handin in handins)
-        if grade.penalty_percent < 100
-    }
+    firsts = (handin.members[0] for handin in handins)
+    entries = contest.entries_of({student.key: grades[student] for student in firsts})
     return [
         contest.standings(assignment, entries, final, references, secret)
         for final in sorted({test.hidden for test in ranked})

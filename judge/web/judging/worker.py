@@ -6,7 +6,6 @@ the next one starts beside it: that is why nobody waits for somebody else's endl
 
 import logging
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -27,6 +26,7 @@ from judge.course.assignment import Assignment
 from judge.course.assignment.model import digest
 from judge.course.grading.fingerprints import code_digest
 from judge.runner.confinement.status import available_confinement
+from judge.runner.cpp.toolchain import find_compiler
 from judge.support.errors import InputError
 from judge.support.machine import memory_mib
 from judge.web import assignments, queue
@@ -55,7 +55,7 @@ def this_judge() -> dict[str, str]:
     server = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
     return {
         "judge": f"{__version__} ({digest(code_digest(), server)[:12]})",
-        "C++ compiler": "installed" if shutil.which(os.environ.get("CXX", "g++")) else "missing",
+        "C++ compiler": "installed" if find_compiler() else "missing",
         "Python": "{}.{}".format(*sys.version_info),
         "confinement": available_confinement(),
     }
