@@ -66,11 +66,7 @@ def open_store(folder: Path | None = None, judge_digest: str = "") -> Iterator[S
     """With no folder, it is in memory."""
     path = folder / FILE_NAME if folder else Path(":memory:")
     try:
-        if folder and _is_damaged(path):
-            for part in folder.glob(f"{FILE_NAME}*"):
-                part.unlink()
-        with closing(sqlite3.connect(path, timeout=1)) as connection:
-            connection.executescript(_SET_UP)
+        with closing(_connect(path)) as connection:
             yield Store(connection, judge_digest)
     except sqlite3.Error as error:
         if "locked" in str(error):
@@ -78,12 +74,19 @@ def open_store(folder: Path | None = None, judge_digest: str = "") -> Iterator[S
         raise InputError(f"cannot use {path}: {error}") from None
 
 
-def _is_damaged(path: Path) -> bool:
-    with closing(sqlite3.connect(path, timeout=1)) as connection:
-        try:
-            connection.executescript(_SET_UP)
-            return bool(connection.execute("PRAGMA quick_check").fetchone() != ("ok",))
-        except sqlite3.OperationalError:  # Locked, or out of reach.
-            raise
-        except sqlite3.DatabaseError:
-            return True
+def _connect(path: Path) -> sqlite3.Connection:
+    """Take the lock and keep it. A damaged file is replaced by an empty one."""
+    connection = sqlite3.connect(path, timeout=1)
+    try:
+        connection.executescript(_SET_UP)
+        if connection.execute("PRAGMA quick_check").fetchone() == ("ok",):
+            return connection
+    except sqlite3.OperationalError:  # Locked, or out of reach.
+        connection.close()
+        raise
+    except sqlite3.DatabaseError:
+        pass
+    connection.close()
+    for part in path.parent.glob(f"{FILE_NAME}*"):
+        part.unlink()
+    return _connect(path)
