@@ -21,9 +21,9 @@ def command(course: Path, file: Path, database: str | None) -> int:
     folder is missing from COURSE is written there.
     """
     with server_command():
-        from judge.web import launch, settings
+        from judge.web import course_folder, settings
 
-        with launch.claimed(course):
+        with course_folder.claimed(course):
             settings.configure(course, database)
             from judge.web import identity, storage
 

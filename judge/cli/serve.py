@@ -54,12 +54,13 @@ def command(
     """
     with server_command():
         from judge.course.handins import read_roster_rows
-        from judge.web import certificate, launch, settings
+        from judge.web import certificate, course_folder, settings
+        from judge.web.address import Address
 
         students = read_roster_rows(roster) if roster else None
-        launch.require_course_folder(course)
-        with launch.claimed(course) as secret_key:
-            address = launch.Address(host, port, url, behind_proxy, cert, key, self_signed)
+        course_folder.require_course_folder(course)
+        with course_folder.claimed(course) as secret_key:
+            address = Address(host, port, url, behind_proxy, cert, key, self_signed)
             listener, site = address.listen()
             fingerprint, notice = "", []
             if self_signed:

@@ -33,7 +33,7 @@ def server_command() -> Iterator[None]:
         raise InputError(Message("server.needs_linux"))
     if not all(map(find_spec, _SERVER_EXTRA)):
         raise InputError(Message("server.needs_extra"))
-    from judge.web.launch import running_privately
+    from judge.web.course_folder import running_privately
 
     with running_privately():
         yield

@@ -23,8 +23,8 @@ from judge.runner.confinement import FULL, UNPRIVILEGED_USER
 from judge.runner.confinement.status import available_confinement
 from judge.support.errors import InputError
 from judge.web import snapshots
+from judge.web.course_folder import folder_of
 from judge.web.handout import Handout
-from judge.web.launch import folder_of
 from judge.web.models import FolderProblem, Person, ServedAssignment, StoredSnapshot
 
 

@@ -19,9 +19,9 @@ from judge.support.machine import core_count
 from judge.support.spelling import option
 from judge.web import assignments, identity, leaderboards, marks, queue, snapshots, term
 from judge.web.access_file import access_path
+from judge.web.course_folder import assignment_folders
 from judge.web.judging import results
 from judge.web.judging.host import HostLoop, this_judge
-from judge.web.launch import assignment_folders
 from judge.web.models import (
     Attempt,
     Course,

@@ -26,7 +26,7 @@ from django.utils import timezone
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import identity, models, snapshots
-from judge.web.launch import assignment_folders
+from judge.web.course_folder import assignment_folders
 from judge.web.settings import sqlite
 
 IN_ARCHIVE = "course.backup"

@@ -11,10 +11,10 @@ from judge.messages import Message
 from judge.submission.archive import DamagedZip, FileOrFolder, unzip
 from judge.support.errors import InputError
 from judge.web import snapshots
+from judge.web.course_folder import is_one_assignment
 from judge.web.editing.folder import place_of
 from judge.web.editing.toml_text import with_value
 from judge.web.editing.working_copy import WorkingCopy, locked
-from judge.web.launch import is_one_assignment
 from judge.web.models import EditedFile, ServedAssignment
 from judge.web.refusals import without_folder
 from judge.web.settings import DATA_FOLDER

@@ -21,8 +21,8 @@ from judge.messages import Message
 from judge.support.encoding import decode
 from judge.support.errors import InputError
 from judge.web import marks, snapshots
+from judge.web.course_folder import assignment_folders
 from judge.web.editing.folder import AssignmentFolder, named_paths, place_of
-from judge.web.launch import assignment_folders
 from judge.web.models import EditedFile
 from judge.web.refusals import without_folder
 

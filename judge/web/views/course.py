@@ -20,10 +20,10 @@ from judge.messages import Message
 from judge.support.errors import InputError, JudgeError
 from judge.web import people, term
 from judge.web.assignments import served_to
+from judge.web.course_folder import assignment_folders, is_one_assignment
 from judge.web.editing import starting
 from judge.web.editing.settings_form import language_names
 from judge.web.editing.working_copy import WorkingCopy
-from judge.web.launch import assignment_folders, is_one_assignment
 from judge.web.models import COUNTED, Course, EditedFile, FolderProblem, Mark, Person, counted
 from judge.web.teams import team_of
 from judge.web.views.access import Request, allow, typed
