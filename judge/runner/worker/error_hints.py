@@ -181,9 +181,10 @@ def _can_return_none(function: FunctionType) -> bool:
     from inspect import isgeneratorfunction
     from itertools import pairwise
 
+    loads = ("LOAD_CONST", "LOAD_COMMON_CONSTANT")  # The second is Python 3.15's.
     return not isgeneratorfunction(function) and any(
         (step.opname == "RETURN_CONST" and step.argval is None)
-        or (step.opname == "RETURN_VALUE" and (last.opname, last.argval) == ("LOAD_CONST", None))
+        or (step.opname == "RETURN_VALUE" and last.opname in loads and last.argval is None)
         for last, step in pairwise(get_instructions(function))
     )
 
