@@ -12,7 +12,7 @@ from judge.support.machine import core_count
 from judge.verdicts import Verdict
 
 if TYPE_CHECKING:
-    from judge.course.grading.folder import Graded, OutputFolder
+    from judge.course.grading.output_folder import Graded, OutputFolder
 
 _PATH = click.Path(path_type=Path)
 
@@ -56,8 +56,8 @@ def command(
     from judge.course.assignment import read_assignment
     from judge.course.authoring.student_part import staleness_warnings
     from judge.course.grading.classroom import Classroom
-    from judge.course.grading.folder import OutputFolder
     from judge.course.grading.one_student import practise, replay
+    from judge.course.grading.output_folder import OutputFolder
     from judge.course.grading.readiness import lookalike_warnings
     from judge.course.report.feedback import feedback_text, full_text, shown_code
 

@@ -43,8 +43,8 @@ def command(
     from judge.course.assignment import read_assignment
     from judge.course.authoring.student_part import refuse_to_hand_out, staleness_warnings
     from judge.course.grades import number
-    from judge.course.gradescope.build import autograder_zip
-    from judge.course.gradescope.results import Settings
+    from judge.course.gradescope.autograder_results import Settings
+    from judge.course.gradescope.autograder_zip import autograder_zip
     from judge.course.grading.readiness import require_full_marks, require_packages
     from judge.support.files import write_atomically
 

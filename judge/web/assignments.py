@@ -14,8 +14,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from judge.course.assignment import Assignment, RunSpec, read_assignment
-from judge.course.assignment.examples import examples_of
 from judge.course.assignment.model import digest
+from judge.course.assignment.worked_examples import examples_of
 from judge.course.authoring.student_part import starter_for_site
 from judge.course.grading import readiness
 from judge.messages import Message

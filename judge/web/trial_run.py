@@ -12,7 +12,7 @@ from pathlib import Path
 from judge.checking.failures import advise
 from judge.checking.terms import TOLERANCE
 from judge.course.assignment import Assignment, CheckSpec, Test, ValueSpec
-from judge.course.assignment.examples import Example, examples_of
+from judge.course.assignment.worked_examples import Example, examples_of
 from judge.messages import Message
 from judge.runner.runners import open_runner
 from judge.runner.trying import Tried, try_out

@@ -7,7 +7,7 @@ import pytest
 from judge.checking.check import check
 from judge.checking.criteria import CRITERIA
 from judge.course.assignment import read_assignment
-from judge.course.assignment.examples import examples_of
+from judge.course.assignment.worked_examples import examples_of
 from judge.course.authoring import texts
 from tests.checking.homework import answer
 from tests.course.kit import write

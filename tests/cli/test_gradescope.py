@@ -18,8 +18,8 @@ from judge.course.assignment import read_assignment
 from judge.course.grades import Outcome
 from judge.course.gradescope import __main__ as autograder
 from judge.course.gradescope import container as fitting
+from judge.course.gradescope.autograder_results import AutograderResults, Settings
 from judge.course.gradescope.metadata import read_metadata
-from judge.course.gradescope.results import AutograderResults, Settings
 from judge.course.grading.scoring import JudgedAttempt
 from judge.course.report.feedback import NOT_GRADED
 from judge.course.students import named_student

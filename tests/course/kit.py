@@ -12,7 +12,7 @@ import pytest
 
 from judge.course.assignment import read_assignment
 from judge.course.grading.classroom import Classroom
-from judge.course.grading.folder import OutputFolder
+from judge.course.grading.output_folder import OutputFolder
 from tests.support import ROOT
 
 EXAMPLES = ROOT / "docs" / "example-class"

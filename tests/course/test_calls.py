@@ -10,7 +10,7 @@ import pytest
 
 from judge.course.assignment import read_assignment
 from judge.course.assignment.copies import practice_copy, whole_copy
-from judge.course.assignment.examples import examples_of
+from judge.course.assignment.worked_examples import examples_of
 from judge.course.authoring.attachments import attachments_of
 from judge.course.authoring.student_part import starter_for_site, write_student_part
 from judge.course.authoring.texts import rules_text, starter_text

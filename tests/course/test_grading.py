@@ -17,7 +17,7 @@ from judge.course.grading.scoring import JudgedAttempt, make_grade
 from judge.course.grading.store import FILE_NAME, open_store
 from judge.course.handins import Student, open_download
 from judge.course.report.feedback import comment_text, feedback_text, full_text
-from judge.course.report.page import histogram
+from judge.course.report.grades_page import histogram
 from judge.course.report.results_json import read_results
 from judge.messages import Message
 from judge.support.errors import InputError

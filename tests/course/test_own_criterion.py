@@ -5,7 +5,7 @@ import json
 import pytest
 
 from judge.course.assignment import read_assignment
-from judge.course.assignment.examples import examples_of
+from judge.course.assignment.worked_examples import examples_of
 from judge.course.grading.marking import judge_work
 from judge.course.grading.readiness import lookalike_warnings
 from judge.course.grading.scoring import score_all

@@ -12,15 +12,15 @@ import pytest
 from judge.course.assignment import read_assignment
 from judge.course.class_summary import SummaryRow, Trouble, summarise, trouble_of
 from judge.course.grades import NOT_RUN, Outcome, Override, Results, SameCode
+from judge.course.gradescope.autograder_results import AutograderResults, Settings, earlier_attempts
 from judge.course.gradescope.metadata import Previous
-from judge.course.gradescope.results import AutograderResults, Settings, earlier_attempts
 from judge.course.grading import fingerprints
-from judge.course.grading.folder import OutputFolder
 from judge.course.grading.marking import judge_work
+from judge.course.grading.output_folder import OutputFolder
 from judge.course.grading.scoring import JudgedAttempt, heading, make_grade
 from judge.course.grading.store import open_store
 from judge.course.report.feedback import comment_text, feedback_text, for_student, full_text
-from judge.course.report.page import grades_page
+from judge.course.report.grades_page import grades_page
 from judge.course.report.results_json import read_results, results_text
 from judge.course.students import named_student
 from judge.language import translation

@@ -1,8 +1,8 @@
 """What a teacher sets: `assignment.toml` read and checked, and copies of it for others."""
 
+from judge.course.assignment.assignment_file import FILE_NAME, read_assignment
 from judge.course.assignment.deadline import Deadline
 from judge.course.assignment.model import Assignment, CheckSpec, RunSpec, Test, ValueSpec
-from judge.course.assignment.read import FILE_NAME, read_assignment
 
 __all__ = [
     "FILE_NAME",

@@ -9,8 +9,8 @@ from typing import Any
 import tomli_w
 
 from judge.checking.reference import Measured, measure
+from judge.course.assignment.assignment_file import FILE_NAME
 from judge.course.assignment.model import Assignment, CheckSpec, RunSpec, Test, ValueSpec, digest
-from judge.course.assignment.read import FILE_NAME
 from judge.course.assignment.schema import blamed_on_test
 from judge.messages import Message
 from judge.runner.runners import open_runner

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from judge.checking.criteria import Criterion
 from judge.checking.examples import labels_text
 from judge.course.assignment import Assignment, CheckSpec, Test, ValueSpec
-from judge.course.assignment.examples import Example, examples_of
+from judge.course.assignment.worked_examples import Example, examples_of
 from judge.messages import Message
 from judge.submission.call import IMPORT_NUMPY, Call
 from judge.submission.source import Function

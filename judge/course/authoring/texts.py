@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from judge.checking.criteria import DEFAULT_CRITERION, Criterion
 from judge.course.assignment import Assignment, CheckSpec, RunSpec, Test, ValueSpec
-from judge.course.assignment.read import FORMAT
+from judge.course.assignment.assignment_file import FORMAT
 from judge.course.authoring.parts import definitions_of, parts_of
 from judge.course.grades import number
 from judge.language.sentences import listed

@@ -12,9 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from judge.course.assignment import Assignment, read_assignment
+from judge.course.gradescope.autograder_results import (
+    UNKNOWN,
+    AutograderResults,
+    Settings,
+    earlier_attempts,
+)
 from judge.course.gradescope.container import Container
 from judge.course.gradescope.metadata import read_metadata
-from judge.course.gradescope.results import UNKNOWN, AutograderResults, Settings, earlier_attempts
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
 from judge.course.grading.scoring import JudgedAttempt, attempts_allowed, counting_attempt
 from judge.course.report.feedback import full_text

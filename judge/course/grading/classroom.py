@@ -12,7 +12,7 @@ from judge.course.grades import Grade, Override, Results
 from judge.course.grading.batch import Batch
 from judge.course.grading.changes import find_changes
 from judge.course.grading.fingerprints import fingerprints
-from judge.course.grading.folder import Graded, OutputFolder
+from judge.course.grading.output_folder import Graded, OutputFolder
 from judge.course.grading.overrides import read_overrides
 from judge.course.grading.ranking import rank, with_pseudonyms
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages

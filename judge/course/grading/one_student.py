@@ -8,8 +8,8 @@ from judge.course.assignment import Assignment
 from judge.course.grades import Grade, number
 from judge.course.grading.batch import Batch
 from judge.course.grading.classroom import Classroom
-from judge.course.grading.folder import OutputFolder
 from judge.course.grading.marking import judge_work
+from judge.course.grading.output_folder import OutputFolder
 from judge.course.grading.readiness import require_packages
 from judge.course.grading.same_code import graded_files
 from judge.course.grading.scoring import make_grade

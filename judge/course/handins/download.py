@@ -8,12 +8,12 @@ from pathlib import Path
 
 from judge.course.assignment import Deadline
 from judge.course.gradebook.fill import Gradebook
-from judge.course.handins.attempts import Handin, attempts_of, sending_order, without_repeats
-from judge.course.handins.export import Export, is_export, read_export
 from judge.course.handins.file_names import DEFAULT_GROUP_ID
 from judge.course.handins.lateness import doubts, status_of, with_status
 from judge.course.handins.layout import Layout
 from judge.course.handins.owners import Owner, Owners, Sent
+from judge.course.handins.sent_attempts import Handin, attempts_of, sending_order, without_repeats
+from judge.course.handins.server_export import Export, is_export, read_export
 from judge.course.student_lookup import Directory
 from judge.course.students import (
     MAX_STUDENTS,

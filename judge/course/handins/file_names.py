@@ -31,7 +31,7 @@ _GROUP_WORD = re.compile(r"team|group|grup|groep|pair|[eé]quip|组")
 
 
 @dataclass(frozen=True)
-class Label:
+class FileLabel:
     """One file or folder, and whom its name gives as its sender."""
 
     sender: Student
@@ -43,35 +43,39 @@ class Label:
     late: bool = False
 
 
-def label_level(items: Sequence[FileOrFolder], canvas_ids: Collection[str | None]) -> list[Label]:
+def label_level(
+    items: Sequence[FileOrFolder], canvas_ids: Collection[str | None]
+) -> list[FileLabel]:
     """It is a platform's download only if at least half of the work is named that way."""
     moodle = {item.name: label for item in items if (label := _moodle_label(item))}
     canvas = _canvas_labels([item for item in items if item.name not in moodle], canvas_ids)
     work = sum(item.name in moodle or item.name in canvas or may_be_work(item) for item in items)
-    labels: dict[str, Label] = {}
+    labels: dict[str, FileLabel] = {}
     for platform in (moodle, canvas):
         if 2 * len(platform) >= work:
             labels |= platform
     return [labels.get(item.name) or plain_label(item) for item in items]
 
 
-def plain_label(item: FileOrFolder) -> Label:
-    return Label(named_student(item.stem), item, "" if item.children else item.name)
+def plain_label(item: FileOrFolder) -> FileLabel:
+    return FileLabel(named_student(item.stem), item, "" if item.children else item.name)
 
 
 def may_be_work(item: FileOrFolder) -> bool:
     return bool(item.children) or item.suffix in CODE_SUFFIXES or item.suffix == ".zip"
 
 
-def _moodle_label(item: FileOrFolder) -> Label | None:
+def _moodle_label(item: FileOrFolder) -> FileLabel | None:
     found = _MOODLE.fullmatch(item.name)
     if not found or _CANVAS_ANONYMOUS.fullmatch(item.name):
         return None
     sender = platform_student("moodle", found["id"] or DEFAULT_GROUP_ID, found["name"])
-    return Label(sender, item, found["file"])
+    return FileLabel(sender, item, found["file"])
 
 
-def _canvas_labels(items: Sequence[FileOrFolder], ids: Collection[str | None]) -> dict[str, Label]:
+def _canvas_labels(
+    items: Sequence[FileOrFolder], ids: Collection[str | None]
+) -> dict[str, FileLabel]:
     titles = _group_titles(items)
     labels, names = {}, defaultdict(set)
     for item in items:
@@ -101,9 +105,9 @@ def _user_in(name: str, ids: Collection[str | None], titles: set[str]) -> re.Mat
     return in_group if in_group["title"] in titles else alone
 
 
-def _canvas_label(item: FileOrFolder, found: re.Match[str]) -> Label:
+def _canvas_label(item: FileOrFolder, found: re.Match[str]) -> FileLabel:
     if found.re is _CANVAS_ANONYMOUS:
         sender = Student(key=f"canvas-anon-{found['code']}", name=found["name"], platform="canvas")
     else:
         sender = platform_student("canvas", found["id"], found["name"])
-    return Label(sender, item, found["file"], int(found["upload"] or 0), bool(found["late"]))
+    return FileLabel(sender, item, found["file"], int(found["upload"] or 0), bool(found["late"]))

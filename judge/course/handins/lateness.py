@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from judge.course.assignment import Deadline
 from judge.course.gradebook.moodle_dates import read_date
 from judge.course.gradebook.moodle_status import Status
-from judge.course.handins.attempts import Handin
+from judge.course.handins.sent_attempts import Handin
 from judge.course.students import Student, listed_names
 from judge.messages import Message
 

@@ -8,9 +8,9 @@ download only if its own name is that of a download, or that of the homework.
 import re
 from collections.abc import Collection, Sequence
 
-from judge.course.handins.attempts import split_copy_number
-from judge.course.handins.export import is_export
-from judge.course.handins.file_names import Label, label_level, may_be_work, plain_label
+from judge.course.handins.file_names import FileLabel, label_level, may_be_work, plain_label
+from judge.course.handins.sent_attempts import split_copy_number
+from judge.course.handins.server_export import is_export
 from judge.course.students import Student, words
 from judge.messages import Message
 from judge.submission.archive import FileOrFolder, unzip
@@ -44,7 +44,7 @@ class Layout:
         self._personal_words = _words_in(" ".join(f"{each.name} {each.id}" for each in students))
         self._homework_words = _words_in(f"{_HOMEWORK_WORDS} {title}") - self._personal_words
 
-    def labels(self, items: Sequence[FileOrFolder], depth: int = 0) -> list[Label]:
+    def labels(self, items: Sequence[FileOrFolder], depth: int = 0) -> list[FileLabel]:
         labels = label_level(items, self._canvas_ids)
         if _platform_senders(labels):
             return labels
@@ -60,7 +60,7 @@ class Layout:
         is_enclosing = work[0].children and len(items) == 1 and self._is_class(deeper)
         return deeper if is_enclosing else labels
 
-    def _with_downloads_opened(self, items: Sequence[FileOrFolder]) -> list[Label]:
+    def _with_downloads_opened(self, items: Sequence[FileOrFolder]) -> list[FileLabel]:
         lookalikes = self._lookalikes(items)
         downloads = [item for item in lookalikes if _DOWNLOAD_NAME.fullmatch(item.stem)]
         downloads = downloads or self._named_after_the_homework(lookalikes)
@@ -73,7 +73,7 @@ class Layout:
         opened = [label for item in downloads for label in lookalikes[item]]
         return [*opened, *map(plain_label, others)]
 
-    def _lookalikes(self, items: Sequence[FileOrFolder]) -> dict[FileOrFolder, list[Label]]:
+    def _lookalikes(self, items: Sequence[FileOrFolder]) -> dict[FileOrFolder, list[FileLabel]]:
         """The zips and folders whose files are named as a platform names them."""
         bundles = [item for item in items if _is_bundle(item)]
         found = {}
@@ -86,7 +86,7 @@ class Layout:
         return found
 
     def _named_after_the_homework(
-        self, lookalikes: dict[FileOrFolder, list[Label]]
+        self, lookalikes: dict[FileOrFolder, list[FileLabel]]
     ) -> list[FileOrFolder]:
         """A student may choose such a name too, so they must all be copies of one download."""
         names = {}
@@ -105,7 +105,7 @@ class Layout:
             return None if found & self._personal_words else moodle["assignment_id"]
         return "".join(words(stem)) if found and found <= self._homework_words else None
 
-    def _is_class(self, labels: Sequence[Label]) -> bool:
+    def _is_class(self, labels: Sequence[FileLabel]) -> bool:
         """Tell a folder that encloses a class from the folder of its only student."""
         stems = {label.item.stem for label in labels}
         bundles = answers = 0
@@ -128,11 +128,11 @@ def _names(items: Sequence[FileOrFolder]) -> list[str]:
     return [printable(item.name) for item in items]
 
 
-def _platform_senders(labels: Sequence[Label]) -> set[str]:
+def _platform_senders(labels: Sequence[FileLabel]) -> set[str]:
     return {label.sender.key for label in labels if label.sender.platform}
 
 
-def _is_from_several(labels: Sequence[Label]) -> bool:
+def _is_from_several(labels: Sequence[FileLabel]) -> bool:
     return len(_platform_senders(labels)) > 1
 
 

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from judge.course.handins.attempts import original_stem
-from judge.course.handins.file_names import DEFAULT_GROUP_ID, Label
+from judge.course.handins.file_names import DEFAULT_GROUP_ID, FileLabel
+from judge.course.handins.sent_attempts import original_stem
 from judge.course.student_lookup import Directory, names_of
 from judge.course.students import Student, canonical, fold, words
 from judge.messages import Message
@@ -13,7 +13,7 @@ from judge.support.spelling import option
 
 Owner = tuple[Student, ...]
 """A group's members, or one student."""
-Sent = dict[Student | Owner, list[Label]]
+Sent = dict[Student | Owner, list[FileLabel]]
 """The files of each member, and those that bear only the name of the group."""
 
 _STUDENT_NUMBER = re.compile(r"\d{5,}")
@@ -42,7 +42,7 @@ class Owners:
                 for spelling in (canonical(title), fold(title)):
                     self._by_title[spelling].add(members)
 
-    def sort_out(self, labels: Sequence[Label]) -> dict[Owner, Sent]:
+    def sort_out(self, labels: Sequence[FileLabel]) -> dict[Owner, Sent]:
         """Put each file under its owner. A sender who is on no list owns their own files."""
         senders = {label.sender.key: label.sender for label in labels}
         found = self._find(list(senders.values()))

@@ -18,7 +18,7 @@ from judge.course.grading.overrides import overrides_csv
 from judge.course.grading.store import Store
 from judge.course.report.feedback import feedback_text
 from judge.course.report.grades_csv import Rows, table
-from judge.course.report.page import grades_page
+from judge.course.report.grades_page import grades_page
 from judge.course.report.results_json import read_results, results_text, written_reasons
 from judge.course.students import Student
 from judge.language.translation import languages, speaking

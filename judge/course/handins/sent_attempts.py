@@ -9,7 +9,7 @@ from itertools import accumulate
 from operator import or_
 
 from judge.course.assignment.model import digest
-from judge.course.handins.file_names import Label
+from judge.course.handins.file_names import FileLabel
 from judge.course.students import Student
 from judge.messages import Message
 from judge.submission.archive import FileOrFolder
@@ -45,7 +45,7 @@ class Handin:
     """Its name in the standings, if a server has given it one."""
 
 
-def attempts_of(labels: Sequence[Label], handed_out: Collection[bytes]) -> list[SentAttempt]:
+def attempts_of(labels: Sequence[FileLabel], handed_out: Collection[bytes]) -> list[SentAttempt]:
     """One student's attempts. Each holds the latest version of every file so far.
 
     An attempt ends where one of its files is sent again, or where lateness changes.
@@ -53,7 +53,7 @@ def attempts_of(labels: Sequence[Label], handed_out: Collection[bytes]) -> list[
     stems = defaultdict(set)
     for stem, suffix in map(_name, labels):
         stems[suffix].add(stem)
-    sendings: list[dict[tuple[str, str], Label]] = []
+    sendings: list[dict[tuple[str, str], FileLabel]] = []
     was_late = None
     for label in _in_order(labels):
         stem, suffix = _name(label)
@@ -107,16 +107,16 @@ def original_stem(stem: str, stems: Collection[str]) -> str:
     return original_stem(original, stems) if is_copy else stem
 
 
-def _name(label: Label) -> tuple[str, str]:
+def _name(label: FileLabel) -> tuple[str, str]:
     item = replace(label.item, name=label.file or label.item.name)
     return item.stem, item.suffix
 
 
-def _in_order(labels: Sequence[Label]) -> list[Label]:
+def _in_order(labels: Sequence[FileLabel]) -> list[FileLabel]:
     """An upload that is in two downloads counts once, and as on time if either says so."""
     if len(labels) == 1:
         return list(labels)
-    once: dict[object, Label] = {}
+    once: dict[object, FileLabel] = {}
     for place, label in enumerate(sorted(labels, key=lambda label: label.late)):
         once.setdefault((label.upload, label.file) if label.upload else place, label)
     return sorted(

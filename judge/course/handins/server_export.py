@@ -10,7 +10,7 @@ from typing import IO, Literal
 
 import msgspec
 
-from judge.course.handins.attempts import Handin, SentAttempt
+from judge.course.handins.sent_attempts import Handin, SentAttempt
 from judge.course.students import Student
 from judge.messages import Message
 from judge.submission.archive import FileOrFolder

@@ -10,7 +10,7 @@ from pathlib import Path
 from judge.course.assignment import Assignment
 from judge.course.assignment.copies import whole_copy
 from judge.course.assignment.document import read_document
-from judge.course.gradescope.results import Settings, not_graded
+from judge.course.gradescope.autograder_results import Settings, not_graded
 from judge.language.translation import speaking
 from judge.support.bundled import DATASETS, PACKAGE, SUBMISSIONS
 

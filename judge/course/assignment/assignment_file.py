@@ -16,7 +16,12 @@ from judge.checking.check_options import SplitShape
 from judge.checking.criteria import CRITERIA
 from judge.checking.mistakes import MISTAKES
 from judge.checking.reference import Measured, read_reference
-from judge.course.assignment.calls import check_views, labelled_call, scoring_function, short_form
+from judge.course.assignment.call_forms import (
+    check_views,
+    labelled_call,
+    scoring_function,
+    short_form,
+)
 from judge.course.assignment.deadline import read_deadline
 from judge.course.assignment.document import read_document
 from judge.course.assignment.model import (
