@@ -22,7 +22,7 @@ __all__ = [
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.checking.check import Check, check
-    from judge.comparison.compare import Comparison, compare
+    from judge.comparison.comparison import Comparison, compare
     from judge.evaluation.api import evaluate
     from judge.evaluation.run_result import Evaluation
     from judge.support.errors import InputError
@@ -32,14 +32,14 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Check": "checking.check",
-    "Comparison": "comparison.compare",
+    "Comparison": "comparison.comparison",
     "Evaluation": "evaluation.run_result",
     "GrownTree": "trees.grown_tree",
     "InputError": "support.errors",
     "TreeClassifier": "trees.estimator",
     "Verdict": "verdicts",
     "check": "checking.check",
-    "compare": "comparison.compare",
+    "compare": "comparison.comparison",
     "evaluate": "evaluation.api",
     "grow_tree": "trees.grown_tree",
 }

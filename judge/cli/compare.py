@@ -9,7 +9,7 @@ import click
 from judge.cli import options
 from judge.cli.output import print_json, progress_bar, say, show
 from judge.cli.standard_input import default_dataset
-from judge.comparison.compare import CompareOptions, compare
+from judge.comparison.comparison import CompareOptions, compare
 from judge.evaluation.api import RUN_OPTIONS
 from judge.evaluation.progress import Listener
 from judge.language.translation import _

@@ -9,14 +9,14 @@ import re
 from pathlib import Path
 
 from judge.data.catalog import BUNDLED, Bundled
-from judge.data.columns.build import build_dataset
+from judge.data.columns.assemble import build_dataset
 from judge.data.dataset import Dataset
 from judge.data.formats import harness
 from judge.data.read_options import DEFAULT_OPTIONS, ReadOptions
 from judge.data.table import Table
 from judge.messages import GivenName, Message
 from judge.sheets import content
-from judge.sheets.limits import MAX_FILE_BYTES, check_bytes, check_lines
+from judge.sheets.size_limits import MAX_FILE_BYTES, check_bytes, check_lines
 from judge.support.errors import InputError
 from judge.support.text import suggestion
 

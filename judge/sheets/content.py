@@ -4,7 +4,7 @@ import io
 import re
 
 from judge.messages import Message
-from judge.sheets.limits import MAX_FILE_BYTES, check_bytes
+from judge.sheets.size_limits import MAX_FILE_BYTES, check_bytes
 from judge.support.encoding import decode
 from judge.support.errors import InputError
 from judge.support.spelling import option

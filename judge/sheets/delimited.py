@@ -12,7 +12,7 @@ from typing import Any
 from judge.messages import Message
 from judge.sheets.cells import number
 from judge.sheets.grid import Grid, no_rows, opening_lines, usual
-from judge.sheets.limits import MAX_FILE_BYTES, check_shape
+from judge.sheets.size_limits import MAX_FILE_BYTES, check_shape
 from judge.support.errors import InputError
 from judge.support.spelling import option
 

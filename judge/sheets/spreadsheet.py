@@ -12,7 +12,7 @@ from judge.messages import Message
 from judge.sheets.cells import readings
 from judge.sheets.content import WORKBOOK_SIGNATURES, file_text
 from judge.sheets.delimited import separator_of, split_text
-from judge.sheets.limits import check_bytes
+from judge.sheets.size_limits import check_bytes
 from judge.sheets.workbook import read_sheets
 from judge.support.errors import InputError
 from judge.support.terminal import plain

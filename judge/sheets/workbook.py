@@ -11,7 +11,7 @@ from judge.messages import Message
 from judge.sheets import workbook_process
 from judge.sheets.cells import quote, quote_all, text_of
 from judge.sheets.grid import Grid, filled
-from judge.sheets.limits import check_bytes
+from judge.sheets.size_limits import check_bytes
 from judge.support.errors import InputError, JudgeError
 from judge.support.spelling import option
 

@@ -21,7 +21,7 @@ from judge.harness.tree import Predictor, Tree
 from judge.messages import Message
 from judge.runner.runners import Runnable, open_runner
 from judge.sheets.cells import text_of
-from judge.sheets.limits import check_shape
+from judge.sheets.size_limits import check_shape
 from judge.submission.read import built_in_names
 from judge.support.bundled import SUBMISSIONS
 from judge.support.errors import InputError

@@ -73,7 +73,7 @@ class GrownTree(Result):
     __repr__ = __str__
 
     def to_dict(self) -> dict[str, Any]:
-        from judge.trees.export import tree_json
+        from judge.trees.json_and_dot import tree_json
 
         return tree_json(self._grown_nodes(), self.dataset)
 
@@ -81,7 +81,7 @@ class GrownTree(Result):
         return json.dumps(self.to_dict(), allow_nan=False) + "\n"
 
     def to_dot(self) -> str:
-        from judge.trees.export import tree_dot
+        from judge.trees.json_and_dot import tree_dot
 
         return tree_dot(self._grown_nodes(), self.dataset, self.levels)
 

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import pytest
 
 from judge.messages import Message
-from judge.sheets import limits
+from judge.sheets import size_limits
 from tests.tables import assert_says, refused
 
 
@@ -248,10 +248,13 @@ def test_likely_slips_are_noted(read, columns, note):
 @pytest.mark.parametrize(
     ("text", "refusal"),
     [
-        ("0\n" + "1,1\n" * (limits.MAX_ROWS + 2), refused("sheets.too_many_rows", limit=2_000_000)),
+        (
+            "0\n" + "1,1\n" * (size_limits.MAX_ROWS + 2),
+            refused("sheets.too_many_rows", limit=2_000_000),
+        ),
         ("1," * (1 << 20), refused("sheets.long_line", limit=1)),
         (
-            "0," * limits.MAX_COLUMNS + "\n" + "1," * (limits.MAX_COLUMNS + 1),
+            "0," * size_limits.MAX_COLUMNS + "\n" + "1," * (size_limits.MAX_COLUMNS + 1),
             refused("sheets.too_many_columns", limit=20_000),
         ),
         (

@@ -12,7 +12,7 @@ from judge import evaluate
 from judge.data.dataset import Attribute, Dataset
 from judge.data.load import load_dataset
 from judge.harness.tree import TreeNode
-from judge.trees.export import tree_dot, tree_json
+from judge.trees.json_and_dot import tree_dot, tree_json
 from judge.trees.outline import tree_text
 from judge.trees.svg import tree_svg
 from judge.trees.words import Words

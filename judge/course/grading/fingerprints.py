@@ -17,7 +17,7 @@ NO_PART_IN_OUTCOMES = (
     *("cli/", "web/", "language/", "regression/", "testing.py"),
     *("course/authoring/", "course/gradebook/", "course/gradescope/", "course/report/"),
     *("course/class_summary.py", "verdicts/fault_text.py"),
-    *("support/html.py", "comparison/as_tables.py", "comparison/page.py"),
+    *("support/html.py", "comparison/as_tables.py", "comparison/as_html.py"),
     *("trees/svg.py", "trees/words.py"),
 )
 """Code that only words, shows or passes on results. A change to any other code runs tests again."""

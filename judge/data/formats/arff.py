@@ -6,7 +6,7 @@ from judge.data.table import Column, Kind, Table
 from judge.messages import Message
 from judge.sheets.cells import quote, tidy
 from judge.sheets.grid import locator, no_rows
-from judge.sheets.limits import check_shape
+from judge.sheets.size_limits import check_shape
 from judge.support.errors import InputError
 
 # `csv` cannot split these lines: they mix two kinds of quotes, and commas, tabs and spaces.

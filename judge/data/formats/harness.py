@@ -10,7 +10,7 @@ from judge.data.table import Column, Table
 from judge.messages import Message
 from judge.sheets.cells import is_gap, is_word, number, plain_number
 from judge.sheets.grid import Grid, filled, locator, no_rows, opening_lines, usual
-from judge.sheets.limits import check_shape
+from judge.sheets.size_limits import check_shape
 from judge.support.errors import InputError
 
 _SAMPLE_LINES = 12

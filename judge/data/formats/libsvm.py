@@ -8,7 +8,7 @@ from judge.data.table import Column, Table
 from judge.messages import Message
 from judge.sheets.cells import quote
 from judge.sheets.grid import Locator, locator
-from judge.sheets.limits import check_shape
+from judge.sheets.size_limits import check_shape
 from judge.support.errors import InputError
 
 

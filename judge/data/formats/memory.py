@@ -8,7 +8,7 @@ from judge.data.table import Column, Table
 from judge.messages import GivenName, Message
 from judge.sheets.cells import text_of
 from judge.sheets.grid import locator, no_rows
-from judge.sheets.limits import check_shape
+from judge.sheets.size_limits import check_shape
 from judge.support.errors import InputError
 
 _ARRAYS = GivenName.of("arrays", Message("data.arrays"))

@@ -14,7 +14,7 @@ from judge.data.read_options import ReadOptions
 from judge.data.table import Column, Numbers, Table
 from judge.messages import Message
 from judge.sheets.cells import is_gap, key, quote_all
-from judge.sheets.limits import check_shape
+from judge.sheets.size_limits import check_shape
 from judge.support.errors import InputError
 from judge.support.spelling import option
 

@@ -92,20 +92,20 @@ class Comparison(Result):
 
     def to_html(self) -> str:
         """A whole page, with confusion matrices and trees."""
-        from judge.comparison.page import as_html
+        from judge.comparison.as_html import as_html
 
         return as_html("compare.html", self.tables, self.seeds, self.ranks)
 
     def to_svg(self) -> str:
         """The critical-difference plot."""
-        from judge.comparison.page import ranks_svg
+        from judge.comparison.as_html import ranks_svg
 
         if self.ranks is None:
             raise InputError(Message("comparison.no_plot"))
         return ranks_svg(self.ranks)
 
     def _repr_html_(self) -> str:
-        from judge.comparison.page import as_html
+        from judge.comparison.as_html import as_html
 
         return as_html("notebook.html", self.tables, self.seeds, self.ranks)
 
