@@ -98,7 +98,7 @@ def edit(pending: PendingChange, person: Person, **fields: Any) -> Message:
 
 
 def replace_access(pending: PendingChange, person: Person) -> Message:
-    """The old link and token stop working, and so does every session that the link began."""
+    """The old link and token stop working, and so does every session of theirs."""
     pending.person, name = person, name_and_id(person.student)
     pending.access.append(access := Access.new(pending.form_key))
     pending.set(person, **access.hashes)

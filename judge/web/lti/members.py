@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge.course.enrolment import Match, RosterRow
+from judge.course.platform_roles import may_sign_in, role_from
 from judge.course.students import canonical, name_and_id, roster_student
 from judge.messages import Message
 from judge.support.errors import InputError
@@ -15,33 +16,36 @@ from judge.web.lti.vocabulary import Member, short
 from judge.web.models import LtiCourse, LtiMember, Person
 from judge.web.refusals import Refusal
 
-_RANK = {"student": 0, "assistant": 1, "teacher": 2}
 _TEST_STUDENT = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 
-def person_for(course: LtiCourse, member: Member) -> Person:
-    """Somebody who is not yet known is added. Raises Refusal."""
+def person_for(course: LtiCourse, member: Member, is_editing: bool = False) -> Person:
+    """Somebody who is not yet known is added. Raises Refusal.
+
+    `is_editing` says that they are adding an activity, which Moodle lets only its teachers do.
+    """
     if not member.role:
         raise Refusal(403, Message("lti.no_role"))
     on_platform = LtiMember.objects.filter(course__platform=course.platform_id)
     known = on_platform.filter(subject=member.user_id).first()
-    person = known.person if known else _match_or_add(course, member)
+    person = known.person if known else _match_or_add(course, member, is_editing)
     if on_platform.filter(person=person).exists() and not known:
         raise Refusal(403, Message("lti.account_taken"))
     if person.is_withdrawn:
         raise Refusal(403, Message("lti.withdrawn"))
-    if _RANK[person.role] > _RANK[member.role]:
+    if not may_sign_in(member.role, person.role):
         raise Refusal(403, Message("lti.higher_role"))
     course.members.get_or_create(subject=member.user_id, defaults={"person": person})
     return person
 
 
-def _match_or_add(course: LtiCourse, member: Member) -> Person:
+def _match_or_add(course: LtiCourse, member: Member, is_editing: bool) -> Person:
     try:
         [(row, match)] = _matched(course, [member])
     except InputError:  # Its message names other people.
         raise Refusal(409, Message("lti.unsure")) from None
     if match is None:
+        row = _with_role(row, None, _is_moodle(course, member) and not is_editing)
         return people.admit(row.student, Access.new())
     if not match.is_sure:
         raise Refusal(409, Message("lti.unsure"))
@@ -52,17 +56,19 @@ def follow_roster(pending: PendingChange, course: LtiCourse, members: Sequence[M
     """As an uploaded roster would, and it remembers who each member is."""
     on_platform = LtiMember.objects.filter(course__platform=course.platform_id)
     known = {each.subject: each.person for each in on_platform.select_related("person")}
-    active = [
-        m for m in members if m.role and m.status == "Active" and _TEST_STUDENT not in m.roles
-    ]
+    active = {
+        each.user_id: each
+        for each in members
+        if each.role and each.status == "Active" and _TEST_STUDENT not in each.roles
+    }
     matched: dict[str, tuple[RosterRow, Match | None]] = {}
-    for member in active:
+    for member in active.values():
         if person := known.get(member.user_id):
             # Users can edit their own ids in some platforms, so no new id is taken from these rows.
             row = _row(course, member)
             stated = replace(person.student, name=row.student.name, role=row.student.role)
             matched[member.user_id] = RosterRow(stated, row.given), Match(person.student)
-    new = {each.user_id: each for each in active if each.user_id not in known}
+    new = {subject: each for subject, each in active.items() if subject not in known}
     rows = _matched(course, list(new.values()))
     taken = {person.key for person in known.values()}
     uses = Counter(canonical(row.student.id) for row, _ in rows)
@@ -72,7 +78,10 @@ def follow_roster(pending: PendingChange, course: LtiCourse, members: Sequence[M
         else:
             matched[subject] = row, match
             taken |= {match.student.key} if match else set()
-    stated_rows = [(_keeping_assistants(row, match), match) for row, match in matched.values()]
+    stated_rows = [
+        (_with_role(row, match, _is_moodle(course, active[subject])), match)
+        for subject, (row, match) in matched.items()
+    ]
     found = zip(matched, rosters.apply_rows(pending, stated_rows), strict=True)
     here, changed = set(course.members.values_list("subject", flat=True)), len(pending.edits)
     if unknown := [
@@ -84,11 +93,14 @@ def follow_roster(pending: PendingChange, course: LtiCourse, members: Sequence[M
     )
 
 
-def _keeping_assistants(row: RosterRow, match: Match | None) -> RosterRow:
-    """Moodle calls its non-editing teachers teachers, so a fetch must not promote them again."""
-    if match and (match.student.role, row.student.role) == ("assistant", "teacher"):
-        return replace(row, given=row.given - {"role"})
-    return row
+def _is_moodle(course: LtiCourse, member: Member) -> bool:
+    """It calls a non-editing teacher a teacher, and lets users type their own ID number."""
+    return "/mod/lti/" in course.platform.login_url or bool(member.ext_user_username)
+
+
+def _with_role(row: RosterRow, match: Match | None, may_be_assistant: bool) -> RosterRow:
+    role = role_from(row.student.role, match.student.role if match else None, may_be_assistant)
+    return replace(row, student=replace(row.student, role=role))
 
 
 def _remember(course: LtiCourse, found: Sequence[tuple[str, Person]]) -> None:
@@ -97,12 +109,12 @@ def _remember(course: LtiCourse, found: Sequence[tuple[str, Person]]) -> None:
 
 
 def _matched(course: LtiCourse, members: Sequence[Member]) -> list[tuple[RosterRow, Match | None]]:
-    """Moodle's users can type their own ID number, so there a login or an address must agree."""
+    """In Moodle, a login or an address must agree too."""
     register = rosters.known_people()
     rows = [_row(course, each) for each in members]
     matches = register.match(rows)
     for place, (member, match) in enumerate(zip(members, matches, strict=True)):
-        if match and member.ext_user_username:
+        if match and _is_moodle(course, member):
             others = short(member.ext_user_username), short(member.email)
             if not any(match.student in register.holders(id) for id in others):
                 matches[place] = replace(match, is_sure=False)

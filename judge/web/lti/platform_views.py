@@ -106,11 +106,16 @@ def launch(request: HttpRequest) -> HttpResponse:
 def _choosing_page(
     request: HttpRequest, verified: launches.Launch, linking: LinkingSettings
 ) -> HttpResponse:
-    """It stays in the platform's frame, which expects the answer, and it signs nobody in."""
+    """It stays in the platform's frame, which expects the answer and may get no cookies.
+
+    So any browser that has the platform's token gets it. That is safe while it signs nobody in,
+    reads no session, and holds only answers that the token's owner could send to the platform.
+    """
     if verified.claims.member.role in (None, "student"):
         raise Refusal(403, Message("site.only_for_staff"))
     back, origins = linking.deep_link_return_url, origins_of(verified.course.platform)
     require_among(origins, back)
+    members.person_for(verified.course, verified.claims.member, is_editing=True)
     context = {"choices": activities.choices(verified, linking), "back": back}
     response = render(request, "lti/choose.html", context)
     allowed = f"form-action {' '.join(sorted(origins))}"
@@ -123,7 +128,7 @@ def enter(request: HttpRequest) -> HttpResponse:
     verified = launches.collect(request.GET.get("ticket", ""), request.COOKIES)
     person = members.person_for(verified.course, verified.claims.member)
     served = activities.assignment_of(verified)
-    begin_session(request, person, by_link=False)
+    begin_session(request, person)
     response = redirect("home")
     if served and person.is_staff:
         response = redirect("class", served.name)

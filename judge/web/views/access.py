@@ -65,15 +65,14 @@ def allow(audience: Audience, method: str = "GET", back: str = "") -> Callable[[
 
 def signed_in(request: HttpRequest) -> Person | None:
     pk, link_hash = request.session.get("person"), request.session.get("link")
-    person = Person.objects.filter(pk=pk).exclude(link_hash=None).first() if pk else None
-    return person if person and link_hash in (None, person.link_hash) else None
+    return Person.objects.filter(pk=pk, link_hash=link_hash).first() if link_hash else None
 
 
-def begin_session(request: HttpRequest, person: Person, by_link: bool = True) -> None:
-    """It is kept on the server. If a link began it, it lasts no longer than that link."""
+def begin_session(request: HttpRequest, person: Person) -> None:
+    """It is kept on the server. However it began, it lasts no longer than the person's link."""
     request.session.cycle_key()  # Whoever knew the cookie before gains nothing.
     request.session["person"] = person.pk
-    request.session["link"] = (person.link_hash or "") if by_link else None
+    request.session["link"] = person.link_hash
     cast(Request, request).person = person
 
 

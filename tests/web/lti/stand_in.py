@@ -76,6 +76,8 @@ class StandIn:
     def settings(self):
         """As its administrator would give them to the teacher."""
         urls = {f"{name}_url": f"{self.url}/{name}" for name in ("login", "token", "keys")}
+        if self.kind == "moodle":
+            urls["login_url"] += "/mod/lti/auth.php"
         return urls | {"addresses": self.url, "issuer": self.issuer, "client_id": self.client_id}
 
     def add_tool(self, site, public_key):

@@ -21,6 +21,7 @@ def test_a_launch_opens_the_assignment_with_the_persons_role(lti):
     lti.platform.enrol("ta", "assistant")
     lti.platform.enrol("prof", "teacher")
     roles = {"s1": "student", "new": "student", "ta": "assistant", "prof": "teacher"}
+    roles |= {"prof": "assistant", "t1": "teacher"} if lti.platform.kind == "moodle" else {}
     for id, role in [*roles.items(), *roles.items()]:
         page = lti.launch(id, "exam")
         assert (signed_in(page).shown_id, signed_in(page).role) == (id, role)
@@ -156,6 +157,28 @@ def test_an_id_number_that_a_user_of_moodle_can_type_is_not_enough(lti):
     assert len(page.context["proposal"].pending.open_questions) == 1
     lti.teacher.answer(page)
     assert signed_in(lti.launch("login2")) == person("s2")
+    lti.platform.enrol("unnamed", lis_person_sourcedid="007", ext_user_username=None)
+    assert refusal(lti.launch("unnamed")) == "lti.unsure"
+
+
+@pytest.mark.parametrize("platform", ["moodle"], indirect=True)
+def test_a_teacher_in_moodle_is_an_assistant_unless_they_come_to_add_an_activity(lti):
+    for id in ("launches", "listed", "edits", "s1"):
+        lti.platform.enrol(id, "teacher")
+    lti.launch("launches")
+    lti.launch("edits", None)
+    lti.teacher.answer(lti.fetch_roster())
+    assert {person(id).role for id in ("launches", "listed", "s1")} == {"assistant"}
+    assert {signed_in(lti.launch(id)).role for id in ("edits", "t1")} == {"teacher"}
+
+
+def test_a_session_ends_for_good_when_the_link_is_replaced_or_withdrawn(lti):
+    for steps in ([{}], [{"withdraw": ""}, {}]):
+        user = lti.launch("s1").user
+        assert user.get("/").status_code == 200
+        for fields in steps:
+            lti.teacher.act(f"/people/{person('s1').pk}/access", **fields)
+        assert user.get("/")["Location"] == "/sign-in"
 
 
 def test_withdrawing_ends_the_session_and_deleting_leaves_nothing(lti):
@@ -211,3 +234,14 @@ def test_only_staff_choose_an_assignment_and_that_gives_no_session(lti):
     page = lti.launch("t1", None)
     assert [name for name, *_ in page.context["choices"]] == ["exam", "hw1"]
     assert "sessionid" not in page.cookies
+    lti.platform.enrol("a1", "assistant")
+    lti.teacher.act(f"/people/{person('a1').pk}/access", withdraw="")
+    assert refusal(lti.launch("a1", None)) == "lti.withdrawn"
+
+
+def test_choosing_in_another_browser_neither_uses_nor_changes_its_session(lti):
+    state, claims = lti.log_in(lti.site.user(), "t1", None)
+    other = lti.site.user("s1")
+    page = other.post("/lti/choose", state=state, id_token=lti.platform.signed(claims))
+    assert page.context["choices"] and not page.cookies and "Sam" not in page.text
+    assert other.client.session["person"] == person("s1").pk
