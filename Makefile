@@ -13,22 +13,22 @@ serve: .venv/.server
 	@test -d build/course || $(BIN)/judge new build/course/hw1 >/dev/null
 	@$(BIN)/judge serve build/course --open
 
-test: .venv/.tools
-	$(BIN)/pytest -n auto --dist loadgroup
+test: .venv/.test
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
-lint: .venv/.tools
+lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.tools
+bench: .venv/.test
 	$(BIN)/python -m benchmarks $(ONLY)
 
-oracle: .venv/.tools
+oracle: .venv/.test
 	$(BIN)/python -m tests.oracle
 
-translations: .venv/.tools
+translations: .venv/.test
 	$(BIN)/python -m judge.language.extract $(NEW)
 
 demo: .venv/.judge
@@ -48,10 +48,6 @@ clean:
 	@$(BIN)/pip install --quiet --editable . >&2
 	@touch $@
 
-.venv/.server: .venv/.judge
-	@$(BIN)/pip install --quiet --editable '.[server]' >&2
-	@touch $@
-
-.venv/.tools: .venv/.judge
-	$(BIN)/pip install --quiet --editable '.[test,lint]'
+.venv/.server .venv/.test .venv/.lint: .venv/.%: .venv/.judge
+	@$(BIN)/pip install --quiet --editable '.[$*]' >&2
 	@touch $@

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The first opens a window for a quarter of the work."""
 INJECTION = '</title></pre></text></svg>"><img data-injected src=x><script data-injected></script>'
 """Put this in a name or a message; `Page.injected` tells whether it became markup."""
 

@@ -1,11 +1,18 @@
+import gc
 import os
 
 from judge.language.extract import compile_translation
 from judge.language.translation import TRANSLATIONS
 from judge.support.machine import core_count
 
+SLOWEST_FIRST = ("lti", "web", "verdicts", "harness", "cli", "runner", "course", "checking")
+
 # Whatever the machine's language is, here and in every process that a test starts.
 os.environ["JUDGE_LANGUAGE"] = "en"
+# The threads of numerical libraries spin on cores that other tests need.
+os.environ["OMP_NUM_THREADS"] = "1"
+# As in the command: the judge makes many objects and almost no cycles.
+gc.set_threshold(50_000)
 
 # Installing compiled them, but the checkout may have changed since.
 for source in TRANSLATIONS.glob("*.po"):
@@ -15,5 +22,15 @@ for source in TRANSLATIONS.glob("*.po"):
 
 
 def pytest_xdist_auto_num_workers():
-    """Many tests wait for a server or a time limit, so one more process keeps the cores busy."""
-    return core_count() + 1
+    """Many tests wait for a server or a time limit, so more processes keep the cores busy."""
+    return core_count() + 2
+
+
+def pytest_collection_modifyitems(items):
+    """Each process takes one file at a time. With the quick files last, all end together."""
+    places = {folder: place for place, folder in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise every collection of garbage searches all that has been imported.

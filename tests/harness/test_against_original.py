@@ -42,12 +42,10 @@ def test_the_defaults_are_the_originals():
     assert judge.evaluate(scorers.make("info_gain"), "haberman").precision == 63.71
 
 
-@pytest.mark.xdist_group("original")
 def test_the_pinned_results_are_the_originals(original):
     assert read_pinned() == ask(original)
 
 
-@pytest.mark.xdist_group("original")
 def test_the_reference_scores_are_the_originals(original):
     with (SUBMISSIONS / "reference_scores.csv").open(encoding="utf-8-sig") as file:
         rows = [row for row in csv.DictReader(file) if row["source"] == "original"]

@@ -142,7 +142,6 @@ def test_as_installed_here(path, install):
     assert_earns_its_verdict(path, install("here"))
 
 
-@pytest.mark.xdist_group("installations")
 @pytest.mark.parametrize(
     ("kind", "path"),
     [

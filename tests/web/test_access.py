@@ -12,8 +12,6 @@ import pytest
 from tests.course.kit import CHECK, HIDDEN, RIGHT, RUN, assignment
 from tests.web.kit import Client, Server
 
-pytestmark = pytest.mark.xdist_group("web-access")
-
 # Who may use each route, written apart from the views. A new route fails until it is listed.
 ANYBODY = {"welcome", "welcome-with-slash", "sign-in", "join", "language"}
 PLATFORMS = {"lti-keys", "lti-register", "lti-login", "lti-launch", "lti-choose", "lti-enter"}

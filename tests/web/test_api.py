@@ -14,8 +14,6 @@ from tests.course.kit import CHECK, EXAMPLES, REVERSED, RIGHT, RUN, assignment
 from tests.support import SUBMISSIONS, judge
 from tests.web.kit import Client, Server, edited, verdicts
 
-pytestmark = pytest.mark.xdist_group("web-api")
-
 HEART = RUN.replace("small.csv", "heart").replace("folds = 2\n", "")
 
 

@@ -14,8 +14,6 @@ from tests.course.kit import CHECK, EXAMPLES, HIDDEN, REVERSED, RIGHT, RUN, assi
 from tests.web.https import documented_nginx, make_certificate
 from tests.web.kit import ROSTER, Server, until
 
-pytestmark = pytest.mark.xdist_group("web-browser")
-
 STARTER = "def calc_score(groups):\n    return 0.0  # Replace this.\n"
 DIVIDES = (EXAMPLES / "divides-by-empty-group.py").read_text()
 QUOTED = '"' + browser.INJECTION.replace('"', '""') + '"'

@@ -20,8 +20,6 @@ from tests.orphans import no_orphans
 from tests.support import judge
 from tests.web.kit import Process, Server, edited, query, until, verdicts
 
-pytestmark = pytest.mark.xdist_group("web-crashes")
-
 SLOW = f"import time\ntime.sleep(0.4)\n{RIGHT}"
 """Takes long enough to be interrupted, and no CPU for that."""
 

@@ -20,8 +20,6 @@ from tests.course.kit import CHECK, HIDDEN, REVERSED, RIGHT, assignment
 from tests.orphans import no_orphans
 from tests.web.kit import Server, edited, query, until
 
-pytestmark = pytest.mark.xdist_group("web-fair-share")
-
 HIDDEN_TESTS, REJUDGES = 3, 4
 STEP = 0.05
 

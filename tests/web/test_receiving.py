@@ -22,8 +22,6 @@ from tests.course.kit import CHECK, RIGHT, assignment
 from tests.web.https import documented_nginx, make_certificate
 from tests.web.kit import Server, query, reply_on, until
 
-pytestmark = pytest.mark.xdist_group("web-receiving")
-
 API, FORM = "/api/assignments/hw/submissions", "/assignments/hw/submit"
 FILES = [("answer.py", RIGHT), ("helper.py", "X = 1\n")]
 

@@ -3,14 +3,10 @@
 import re
 import shutil
 
-import pytest
-
 from judge.messages import Message
 from tests.course.kit import CHECK, HIDDEN, RIGHT, RUN, assignment, edit, table, write
 from tests.support import judge
 from tests.web.kit import Server, query
-
-pytestmark = pytest.mark.xdist_group("web-snapshots")
 
 
 def problems(teacher):

@@ -11,8 +11,6 @@ from tests.course.kit import CHECK, HIDDEN, REVERSED, RIGHT, RUN, ZERO, assignme
 from tests.support import judge
 from tests.web.kit import Server, until, verdicts
 
-pytestmark = pytest.mark.xdist_group("web-teaching")
-
 SAYS_ROWS = f"""{RIGHT}
 right = calc_score
 

@@ -6,15 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 from tests import browser
 from tests.course.kit import REVERSED, RIGHT, assignment
 from tests.web.kit import Client, Server, query, until
 from tests.web.lti.stand_in import HANG, SWALLOW, StandIn
-
-pytestmark = pytest.mark.xdist_group("web-lti")
 
 CLASS_SIZE = int(os.environ.get("JUDGE_TEST_CLASS_SIZE", 8))
 ONLY_A_TEACHER = "id,name,role\nt1,Teacher One,teacher\n"
