@@ -3,11 +3,15 @@
 import itertools
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import judge
+from benchmarks.original import seconds_in_calls
 from benchmarks.timing import JUDGE, SHARED, header, need_the_original, once, peak_mib, ratio, row
+from judge.runner.limits import CALL_CPU_SECONDS
 from judge.support.machine import core_count
 
 ORIGINALS_PER_CORE = 5
@@ -69,14 +73,37 @@ def grading(folder: Path) -> None:
     original = seconds_per_original(folder)
     once(JUDGE, "new", folder / "assignment")
     print(f"With every core busy, the original takes {original:.2f} s a submission.\n")
-    header("Students", "Judge", "Rate against the original", "Peak memory", "Unchanged rerun")
+    ratios = "Against the students' calls alone", "Rate against the original"
+    header("Students", "Judge", *ratios, "Peak memory", "Unchanged rerun")
     for size in map(int, os.environ.get("STUDENTS", "30 300").split()):
         make_class(students := folder / f"class-{size}", size)
         command = JUDGE, "grade", folder / "assignment", students, "--out", folder / f"out-{size}"
         started = time.perf_counter()
         peak = peak_mib(*command, every_seconds=0.5)
         first = time.perf_counter() - started
-        row(size, first, ratio(original * size, first), f"{peak:.0f} MiB", once(*command))
+        calls = seconds_on_all_cores(_seconds_in_own_calls, students)
+        ratios = ratio(first, calls), ratio(original * size, first)
+        row(size, first, *ratios, f"{peak:.0f} MiB", once(*command))
+
+
+def seconds_on_all_cores(measure: Callable[[Path], float], students: Path) -> float:
+    """The sum of what is measured for each submission, shared evenly among the cores."""
+    with ProcessPoolExecutor(core_count()) as pool:
+        return sum(pool.map(measure, sorted(students.iterdir()))) / core_count()
+
+
+def _seconds_in_own_calls(submission: Path) -> float:
+    def default_tests(calc_score: Callable) -> None:
+        judge.check(calc_score, "info_gain")
+        judge.check(calc_score, "info_gain", values=True, any_base=True)
+        judge.evaluate(calc_score, "heart")
+
+    if submission.read_text().startswith(_ENDLESS):
+        return CALL_CPU_SECONDS
+    try:
+        return seconds_in_calls(submission, default_tests)
+    except (SyntaxError, KeyError):  # It has no function to call.
+        return 0.0
 
 
 def seconds_per_original(folder: Path) -> float:

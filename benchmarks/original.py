@@ -2,6 +2,8 @@
 
 import runpy
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import judge
@@ -49,13 +51,15 @@ def overhead(folder: Path) -> None:
     header("Submission, on wdbc", "Its calls alone", "Judge", "Ratio", "Peak memory")
     for submission in (LISTS, *STYLES[:2]):
         command = JUDGE, submission, "--dataset", "wdbc"
-        bare, whole = _bare_seconds(submission), seconds(*command)
+        bare = seconds_in_calls(submission, partial(judge.evaluate, dataset="wdbc"))
+        whole = seconds(*command)
         row(
             f"`{submission.name}`", bare, whole, ratio(whole, bare), f"{peak_mib(*command):.0f} MiB"
         )
 
 
-def _bare_seconds(submission: Path) -> float:
+def seconds_in_calls(submission: Path, work: Callable[[Callable], object]) -> float:
+    """How long its function runs while `work` is done with it, in this process."""
     calc_score, total = runpy.run_path(str(submission))["calc_score"], 0.0
 
     def timed(label_groups: list[list[int]]) -> float:
@@ -65,5 +69,5 @@ def _bare_seconds(submission: Path) -> float:
         total += time.perf_counter() - started
         return score
 
-    judge.evaluate(timed, "wdbc")
+    work(timed)
     return total

@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.classroom import make_class, seconds_per_original
+import judge
+from benchmarks.classroom import make_class, seconds_on_all_cores, seconds_per_original
 from benchmarks.timing import (
     JUDGE,
     ROOT,
@@ -91,7 +92,7 @@ def _idle(folder: Path, original: float) -> None:
             times.append(timed_submission(server, number))
         formula, whole = map(statistics.median, zip(*times, strict=True))
         row("From POST to the formula's verdict", _against(original, formula), "42×")
-        row("From POST to the whole result", _against(original, whole), "10×")
+        row("From POST to the whole result", _against(original, whole), "14×")
         run = statistics.median(timed_run(server, number) for number in range(1, 16))
         found = f"{1000 * run:.0f} ms, {run / formula:.2f} of the time to the formula's verdict"
         row("From pressing Run to its result", found, "at most 1")
@@ -128,9 +129,10 @@ def rush(folder: Path) -> None:
     header("Case", "Measured", "Target")
     make_class(folder / "answers", RUSH_STUDENTS)
     answers = [path.read_text() for path in sorted((folder / "answers").iterdir())]
+    checks = seconds_on_all_cores(_seconds_to_check, folder / "answers")
     with default_server(folder / "rush", RUSH_STUDENTS) as server:
         users = [server.user(f"s{n + 1}") for n in range(RUSH_STUDENTS)]
-        teacher, pages, started = server.user("t1"), [], time.perf_counter()
+        teacher, pages, formulas, started = server.user("t1"), [], {}, time.perf_counter()
 
         def load(user, address):
             before = time.perf_counter()
@@ -150,6 +152,8 @@ def rush(folder: Path) -> None:
                     max(record["poll_seconds"], min((time.perf_counter() - sent) / 4, 2), 0.05)
                 )
                 record = user.look(record["id"])
+                if verdicts(record)["Formula"]:
+                    formulas.setdefault(place, time.perf_counter() - started)
             assert record["verdict"] != "IE"
             load(user, f"/attempts/{record['id']}")
             return time.perf_counter() - started
@@ -168,11 +172,20 @@ def rush(folder: Path) -> None:
         f"{1000 * statistics.quantiles(pages, n=20)[-1]:.0f} ms",
         "300 ms",
     )
+    formula = max(formulas.values())
+    found = f"{formula:.0f} s, {ratio(formula, checks)} the {checks:.0f} s of their checks alone"
+    row(f"{case}: all have seen the formula's verdict", found, "1.5×")
     row(
         f"{case}: all have their result",
         f"{last:.0f} s, {ratio(per_original * RUSH_STUDENTS, last)}",
         "4×",
     )
+
+
+def _seconds_to_check(submission: Path) -> float:
+    started = time.perf_counter()
+    judge.check(submission, "info_gain")
+    return time.perf_counter() - started
 
 
 def large_class(folder: Path) -> None:
