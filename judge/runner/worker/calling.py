@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from array import array
+from struct import pack
 from time import monotonic
 from types import FunctionType
 
@@ -102,19 +102,23 @@ def score(
         return
 
     classes = class_labels(splits.class_count) if form == protocol.LISTS_AND_CLASSES else None
-    scores = array("d")
+    scores: list[float] = []
     due = monotonic() + report_seconds
     try:
         for groups in sweep(splits):
             value = function(groups, classes=classes) if classes else function(groups)
             scores.append(value if type(value) is float else _as_score(value))
             if monotonic() >= due:
-                done, scores = scores, array("d")
-                emit(done.tobytes())
+                done, scores = scores, []
+                emit(_packed(done))
                 due = monotonic() + report_seconds
     finally:
         if scores:
-            emit(scores.tobytes())
+            emit(_packed(scores))
+
+
+def _packed(scores: list[float]) -> bytes:
+    return pack(f"{len(scores)}d", *scores)  # An `array` takes much longer over each item.
 
 
 def _watched(function: Function) -> Function:
