@@ -20,8 +20,8 @@ from judge.web.teams import team_of
 from judge.web.views.access import Request, allow, find_attempt, find_served
 from judge.web.views.middleware import arrival_time
 
-_POLL_SECONDS_PER_WAITING = 0.3 / core_count()
-"""A little less than a test takes, so that a client does not sleep past its verdict."""
+_CHECK_SECONDS, _RUN_SECONDS = 0.05, 0.3
+"""A little less than such tests take, so that a client does not sleep past its verdict."""
 _LONGEST_POLL_SECONDS = 20
 
 
@@ -56,7 +56,8 @@ def uploaded_files(request: HttpRequest) -> dict[str, bytes]:
 def place_in_queue(attempt: Attempt) -> dict[str, Any]:
     """The longer the queue, the less often a client should ask, or asking would slow it."""
     ahead = 0 if attempt.is_done else queue.waiting_before(attempt)
-    seconds = round(min(ahead * _POLL_SECONDS_PER_WAITING, _LONGEST_POLL_SECONDS), 1)
+    each = _CHECK_SECONDS if attempt.state == Attempt.State.QUEUED else _RUN_SECONDS
+    seconds = round(min(ahead * each / core_count(), _LONGEST_POLL_SECONDS), 1)
     return {"ahead": ahead, "poll_seconds": seconds}
 
 
