@@ -16,7 +16,7 @@ from judge.course.grades import Grade
 from judge.course.grading.changes import why_changed
 from judge.course.groups import alone, team_key
 from judge.messages import Message
-from judge.web import doorbell, queue
+from judge.web import new_work, queue
 from judge.web.assignments import Snapshot, add_version
 from judge.web.bulk import insert_rows, update_rows
 from judge.web.models import (
@@ -179,7 +179,7 @@ def judge_again(attempts: QuerySet[Attempt], afresh: bool = False) -> None:
     ]
     insert_rows(Task, ["attempt", "team", "priority"], tasks)
     Mark.objects.filter(counting__in=attempts).update(is_final=False)
-    doorbell.ring()
+    new_work.announce()
 
 
 @transaction.atomic

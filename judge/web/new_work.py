@@ -1,4 +1,4 @@
-"""Waking the judge hosts at once. They also look every second, so a lost ring costs only that."""
+"""Telling the judge hosts at once that there is work. They also look every second."""
 
 import os
 from contextlib import suppress
@@ -8,44 +8,45 @@ from django.db import connection, transaction
 _CHANNEL = "judge_tasks"
 
 # With SQLite, the site is forked from the process of the only host, so they share this pipe.
-_HEAR, _RING = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+_READ_END, _WRITE_END = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
 
 
-def ring() -> None:
-    """Heard once the transaction has ended."""
+def announce() -> None:
+    """The hosts hear it once the transaction has ended."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"NOTIFY {_CHANNEL}")
     else:
-        transaction.on_commit(_ring_pipe)
+        transaction.on_commit(_write_to_pipe)
 
 
-def _ring_pipe() -> None:
+def _write_to_pipe() -> None:
     with suppress(BlockingIOError):
-        os.write(_RING, b"!")
+        os.write(_WRITE_END, b"!")
 
 
-class Doorbell:
-    """Readable when it has been rung."""
+class WorkListener:
+    """Readable once work has been announced."""
 
     def __init__(self) -> None:
-        self._listener = None
+        self._connection = None
         if connection.vendor == "postgresql":
             with connection.wrap_database_errors:
-                self._listener = connection.get_new_connection(connection.get_connection_params())
-                self._listener.autocommit = True
-                self._listener.execute(f"LISTEN {_CHANNEL}")
+                settings = connection.get_connection_params()
+                self._connection = connection.get_new_connection(settings)
+                self._connection.autocommit = True
+                self._connection.execute(f"LISTEN {_CHANNEL}")
 
     def fileno(self) -> int:
-        return self._listener.fileno() if self._listener else _HEAR
+        return self._connection.fileno() if self._connection else _READ_END
 
     def clear(self) -> None:
-        if self._listener:
+        if self._connection:
             with connection.wrap_database_errors:
-                list(self._listener.notifies(timeout=0))
+                list(self._connection.notifies(timeout=0))
         else:
-            os.read(_HEAR, 1 << 16)
+            os.read(_READ_END, 1 << 16)
 
     def close(self) -> None:
-        if self._listener:
-            self._listener.close()
+        if self._connection:
+            self._connection.close()

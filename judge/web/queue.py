@@ -12,7 +12,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from judge.course.assignment import RunSpec, Test
-from judge.web import doorbell
+from judge.web import new_work
 from judge.web.models import Attempt, JudgeHost, Mark, Task
 
 LEASE = timedelta(seconds=10)
@@ -52,7 +52,7 @@ def add(attempt: Attempt, tasks: Iterable[tuple[str, int]], team: str) -> None:
     rows = [Task(attempt=attempt, test=t, priority=p, team=team) for t, p in tasks]
     if rows:
         Task.objects.bulk_create(rows)
-        doorbell.ring()
+        new_work.announce()
     if not attempt.has_met_hidden and any(row.priority == Priority.HIDDEN for row in rows):
         Attempt.objects.filter(pk=attempt.pk, author__role="student").update(has_met_hidden=True)
 

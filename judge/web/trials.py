@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from judge.messages import Message
-from judge.web import doorbell
+from judge.web import new_work
 from judge.web.models import Attempt, JudgeHost, Person, ServedAssignment, Trial
 from judge.web.refusals import Refusal
 from judge.web.teams import Team, team_of
@@ -52,7 +52,7 @@ def start(team: Team, person: Person, files: Mapping[str, bytes], lines: str) ->
         if recent.count() >= MOST_PER_MINUTE:
             raise Refusal(429, Message("editor.run_too_often", most=MOST_PER_MINUTE), 60)
         Trial.objects.filter(asked_at__lt=now - _KEPT_FOR).delete()
-        doorbell.ring()
+        new_work.announce()
         owner = {"served": team.served, "person": person, "party": team.key}
         return Trial.objects.create(**owner, asked_at=now, files=dict(files), lines=lines)
 

@@ -29,12 +29,12 @@ from judge.runner.cpp.toolchain import find_compiler
 from judge.support.errors import InputError
 from judge.support.machine import memory_mib
 from judge.web import assignments, queue, trials
-from judge.web.doorbell import Doorbell
 from judge.web.judging import results
 from judge.web.judging.examiner import Examiner, Reply
 from judge.web.judging.fair_share import LEAD_SECONDS, FairShare
 from judge.web.judging.finding import Job
 from judge.web.models import Attempt, Course, JudgeHost, ServedAssignment, Task, Trial
+from judge.web.new_work import WorkListener
 from judge.web.processes import return_large_blocks
 from judge.web.queue import Priority
 from judge.web.trial_run import TrialJob, TrialResult
@@ -85,7 +85,7 @@ class HostLoop:
         self._examiners: list[Examiner] = []
         self._replies: list[tuple[Task | Trial, Reply]] = []
         """Kept until they are recorded, which may be after the database has come back."""
-        self._doorbell: Doorbell | None = None
+        self._listener: WorkListener | None = None
         self._charged_at = time.monotonic()
         self._next_tick = 0.0
         self._connected_at = 0.0
@@ -109,8 +109,8 @@ class HostLoop:
                 JudgeHost.objects.filter(pk=self._row.pk).delete()
 
     def _step(self, chores: Callable[[float], None]) -> None:
-        if self._doorbell is None:
-            self._doorbell, self._connected_at = Doorbell(), time.monotonic()
+        if self._listener is None:
+            self._listener, self._connected_at = WorkListener(), time.monotonic()
         while self._replies:
             self._record(*self._replies[0])
             del self._replies[0]
@@ -125,23 +125,23 @@ class HostLoop:
         # A paused examiner may have written half of its reply.
         running = [each for each in self._busy() if not (each.is_paused and each.is_alive)]
         timeout = min(self._next_tick - time.monotonic(), _REVIEW_SECONDS if running else math.inf)
-        watched: list[Any] = [self._doorbell, *running]
+        watched: list[Any] = [self._listener, *running]
         woken = wait(watched, max(timeout, 0))
         self._charge(self._busy())
         for ready in woken:
             if isinstance(ready, Examiner) and ready.task:
                 self._replies.append((ready.task, ready.collect()))
             else:
-                self._doorbell.clear()
+                self._listener.clear()
 
     def _recover(self, error: Exception) -> None:
         if not isinstance(error, DatabaseError):
             log.error("The judge host's loop failed", exc_info=error)
-        elif self._doorbell:
+        elif self._listener:
             log.error("Waiting for the database: %s", str(error).partition("\n")[0])
-        if self._doorbell:
-            self._doorbell.close()
-        self._doorbell = None
+        if self._listener:
+            self._listener.close()
+        self._listener = None
         connection.close()
         time.sleep(TICK_SECONDS / 2)
 

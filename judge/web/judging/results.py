@@ -12,7 +12,7 @@ from judge.course.grading.marking import Marking, Step
 from judge.messages import Message
 from judge.support.terminal import printable
 from judge.verdicts import Verdict
-from judge.web import doorbell, marks, queue
+from judge.web import marks, new_work, queue
 from judge.web.judging.finding import Finding
 from judge.web.models import Alert, Attempt, Code, Detail, Task
 from judge.web.queue import MOST_TRIES, Priority
@@ -35,7 +35,7 @@ def record(assignment: Assignment, task: Task, reply: Finding | Message) -> None
     if isinstance(reply, Message) and task.tries < MOST_TRIES:
         if queue.held(task).update(host=None):
             log.warning("Attempt %d will be tried again: %s", task.attempt_id, _for_log(reply))
-            doorbell.ring()
+            new_work.announce()
         return
     if not queue.held(task).delete()[0]:
         return
