@@ -1,6 +1,5 @@
 """Tables, trees and pages in a made-up language, whose letters are as wide as Chinese."""
 
-import gettext
 import html
 import re
 
@@ -10,29 +9,18 @@ from wcwidth import wcswidth
 import judge
 from judge.data.description import describe_dataset
 from judge.data.load import load_dataset
-from judge.language import translation
 from submissions.counts.info_gain import calc_scores
+from tests.language.pseudo import pseudo_language
 
 ROWS = [
     [at % 5, "甲乙丙"[at % 3], None if at == 7 else at / 4, at * at % 7 // 2] for at in range(60)
 ]
-CODE = r"(\{.*?\}|%\(\w+\)[.\d]*\w|<.*?>)"
-
-
-class Wide(gettext.NullTranslations):
-    def gettext(self, text):
-        return re.sub(f"{CODE}|[A-Za-z]", lambda at: at[1] or chr(ord(at[0]) + 0xFEE0), text)
-
-    def ngettext(self, one, other, count):
-        return self.gettext(other)
-
-    def pgettext(self, context, text):
-        return self.gettext(text)
 
 
 @pytest.fixture(autouse=True)
-def wide(monkeypatch):
-    monkeypatch.setattr(translation, "_catalogue", lambda language: Wide())
+def wide():
+    with pseudo_language():
+        yield
 
 
 def words_left_in(text):

@@ -1,4 +1,4 @@
-"""A language with no Latin letter, in which any English that was not marked stands out."""
+"""A language of one wide letter, in which any English that was not marked stands out."""
 
 import gettext
 import re
@@ -13,7 +13,7 @@ _PLACEHOLDER_OR_LETTER = r"(\{\{|\{[^{}]*\}|%\(\w+\)[.\d]*\w|</?(?:b|code|kbd|st
 
 class _Pseudo(gettext.NullTranslations):
     def gettext(self, text):
-        return re.sub(_PLACEHOLDER_OR_LETTER, lambda match: match[1] or "ж", text)
+        return re.sub(_PLACEHOLDER_OR_LETTER, lambda match: match[1] or "字", text)
 
     def ngettext(self, one, other, count):
         return self.gettext(other)

@@ -64,7 +64,7 @@ def test_every_kind_of_message_can_be_filled_in():
 )
 def test_commands(folder, command):
     run = judge(*command.split())
-    assert "ж" in run.stdout + run.stderr
+    assert "字" in run.stdout + run.stderr
     assert english_in(without_code(run.stdout + run.stderr)) <= NAMES
 
 

@@ -53,6 +53,6 @@ def pages_of(lti):
 def test_no_page_has_english_in_a_pseudo_language(unlinked):
     with pseudo_language(), override_settings(LANGUAGE_CODE="zh-hans"):
         pages = {name: Page(reply.text) for name, reply in pages_of(unlinked)}
-    assert all("ж" in "".join(page.texts) for page in pages.values())
+    assert all("字" in "".join(page.texts) for page in pages.values())
     known = NAMES | TYPED
     assert {word: name for name, page in pages.items() for word in page.english - known} == {}
