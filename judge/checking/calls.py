@@ -1,5 +1,8 @@
 """Putting the probes to a submission: as they are, or changed so as to set a mistake right."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -69,6 +72,14 @@ def _splits(
     return splits_of(cases, class_count)
 
 
+@contextmanager
+def _without_warnings() -> Iterator[None]:
+    """A function in the user's own process would warn of input that only a rerun gives it."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
 class Reruns:
     """Runs a submission again, in sessions that are started when first needed."""
 
@@ -81,7 +92,8 @@ class Reruns:
 
     def score(self, calls: Calls) -> Scores:
         try:
-            return calls.score(self.runner, self._session(calls.given_as))
+            with nullcontext() if self.runner.isolated else _without_warnings():
+                return calls.score(self.runner, self._session(calls.given_as))
         except Failure as failure:
             self.faults.append(failure.fault)
             raise

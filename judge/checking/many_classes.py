@@ -2,7 +2,7 @@
 
 Such a submission often runs on without an error and returns nonsense. It gives itself away by
 doing with two what it fails to do with more: preferring a strong split to a weak one, and treating
-all labels and all groups alike. A criterion that does neither with two is left in peace.
+all labels and all groups alike. A criterion that does neither with two is not held to this.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,6 @@ from math import inf
 from typing import NamedTuple
 
 from judge.checking.examples import Signature
-from judge.checking.variations import groups_turned, relabelled, rows_turned, with_empty_group
 from judge.messages import Message
 from judge.runner import protocol
 from judge.runner.runners import Runner
@@ -66,11 +65,15 @@ def _weak(a: int, b: int) -> Groups:
     return [[a] * 5 + [b] * 3, [a] * 3 + [b] * 3]
 
 
+def _rows_rotated(groups: Groups, by: int) -> Groups:
+    return [group[by:] + group[:by] for group in groups]
+
+
 def _mishandled_classes(session: Session, class_count: int) -> Groups | None:
     """It may have been written for the labels −1 and 1, or for 0 and 1."""
     for a, b, count in ((-1, 1, 2), (0, 1, class_count)):
         forms = _strong(a, b), _strong(b, a)
-        alike = [rows_turned(by).change(form) for form in forms for by in (0, -1, 3)]
+        alike = [_rows_rotated(form, by) for form in forms for by in (0, -1, 3)]
         if two := _with_two(session, alike, _weak(a, b), count):
             if session.form == protocol.LISTS_AND_CLASSES:  # It may weigh them as it likes.
                 two = two._replace(slack=inf)
@@ -106,8 +109,8 @@ def _failure_by_labels(session: Session, class_count: int, cases: list[Groups]) 
 def _unlike_on_mixtures(session: Session, class_count: int, two: _WithTwo) -> Groups | None:
     """Some manage any two labels, such as by setting the commonest against all the rest."""
     split = [[0] * 5 + [1] * 3 + [2], [0] + [1] * 3 + [2] * 5]
-    renamings = [relabelled(dict(enumerate(labels))) for labels in permutations(range(3))]
-    cases = [variation.change(split) for variation in (*renamings, rows_turned(6))]
+    cases = [[[new[old] for old in group] for group in split] for new in permutations(range(3))]
+    cases.append(_rows_rotated(split, 6))
     # Mixing the groups must not help, as it does one that takes the rarest class for the errors.
     clean, mixed = [[0, 1] * 8, [2] * 16], [[0, 1] * 7 + [2] * 2, [0, 1] + [2] * 14]
     scores = _scores(session, [*cases, [[0, 1, 2] * 3] * 2, clean, mixed], class_count)
@@ -127,7 +130,7 @@ def _mishandled_groups(session: Session, class_count: int, group_count: int) -> 
 
     others = [[a, b, b]] * (group_count - 2)
     groups = others + strong
-    cases = [groups_turned(by).change(groups) for by in range(group_count)]
+    cases = [groups[by:] + groups[:by] for by in range(group_count)]
     scores = _scores(session, cases, class_count)
     if scores is None or _ties(session, [groups, others + weak], class_count):
         return groups
@@ -136,7 +139,7 @@ def _mishandled_groups(session: Session, class_count: int, group_count: int) -> 
 
     # With two groups, an empty one means that nothing is split. With more, it does not.
     for place in (0, 2):
-        cases = [with_empty_group(place).change(split) for split in (strong, weak)]
+        cases = [[*split[:place], [], *split[place:]] for split in (strong, weak)]
         if _ties(session, cases, class_count):
             return cases[0]
     return None

@@ -3,7 +3,6 @@
 import numpy as np
 
 from judge.checking.examples import Signature, Table
-from judge.checking.variations import ALONE, IN_COMPANY, Variation
 from judge.harness.scorer import Scores
 from judge.messages import Message
 from judge.runner.runners import Runner
@@ -52,7 +51,7 @@ class Rescoring:
             return abs(one - other) > noise  # Never for NaN, or for infinities of one sign.
 
         for split, before in zip(sample, scores[picks].tolist(), strict=True):
-            lone, company = _call(split, ALONE), _call(split, IN_COMPANY)
+            lone, company = [split], [split, *_unrelated_splits(split)]
             alone, among = self._first_score(lone), self._first_score(company)
             if not (differ(alone, before) or differ(alone, among)):
                 continue
@@ -85,6 +84,10 @@ class Rescoring:
         return failure
 
 
-def _call(split: Table, variation: Variation) -> list[Table]:
-    assert variation.company
-    return [split, *variation.company(split)]
+def _unrelated_splits(table: Table) -> list[Table]:
+    """A useless split and a good one of the same shape, but of other nodes."""
+    groups, classes = range(len(table)), range(len(table[0]))
+    return [
+        [[1 + group for _ in classes] for group in groups],
+        [[int(label == group % len(classes)) for label in classes] for group in groups],
+    ]

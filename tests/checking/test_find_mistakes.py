@@ -199,8 +199,9 @@ def naive_counts(counts):
         (answer("gini", ["zero_for_empty"]), "zero_for_empty"),
     ],
 )
-def test_a_run_and_a_check_name_the_same_cause(function, mistake):
+def test_a_run_and_a_check_name_the_same_cause(function, mistake, recwarn):
     ran, checked = evaluate(function, "haberman"), check(function)
+    assert not recwarn.list  # The check tries other input, such as text, which numpy warns of.
     assert ran.mistake == checked.mistake == mistake
     assert ran.hint == checked.hint
 

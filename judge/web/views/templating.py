@@ -31,7 +31,7 @@ from judge.web.views.student import stamp_of
 
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    result = Environment(finalize=_tamed, **options)
+    result = Environment(finalize=_without_control_characters, **options)
     add_translation(result)
     result.filters |= {
         "number": number,
@@ -67,7 +67,7 @@ def _static(name: str) -> str:
     return f"{settings.STATIC_URL}{name}?v={checksum:x}"
 
 
-def _tamed(value: Any) -> Any:
+def _without_control_characters(value: Any) -> Any:
     return plain(str(value)) if type(value) in (str, Message) else value
 
 
