@@ -50,8 +50,12 @@ class Cases:
         tolerance = min(TOLERANCE, float(f"{largest / 100:.0e}")) if largest > _NOISE else TOLERANCE
         return cls(tuple(cases), has_rule, tolerance)
 
+    def shown_and_withheld(self) -> tuple[list[Case], list[Case]]:
+        """Students never learn every fourth value, so no table of answers earns anything."""
+        return [case for n, case in enumerate(self.cases) if n % 4 != 1], list(self.cases[1::4])
+
     def for_students(self, call: Call) -> "Cases":
-        """Every second one, so that a table of these answers earns nothing."""
+        """Every second one, and so none that is withheld."""
         shown = [
             Case({name: case.inputs[name] for name in call.inputs}, case.expected)
             for case in self.cases[::2]

@@ -1,5 +1,6 @@
 """Whether a call gives the solution's values, and if not, the smallest input that shows it."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from math import inf
@@ -28,7 +29,9 @@ class ValueCheck(Result):
     output: str = ""
 
 
-def check_values(runner: Runner, call: Call, cases: Cases, rule: Submission | None) -> ValueCheck:
+def check_values(
+    runner: Runner, call: Call, cases: Cases, rule: Submission | None, at_home: bool
+) -> ValueCheck:
     """`rule` is the file with the teacher's `accept`, where that is at hand."""
     result, session = ValueCheck(), None
     with ExitStack() as stack:
@@ -36,10 +39,13 @@ def check_values(runner: Runner, call: Call, cases: Cases, rule: Submission | No
         try:
             session = stack.enter_context(runner.start())
             _ = session.form
+            comparison = _Comparison(result, call, cases, session, referee)
+            shown, withheld = (cases.cases, ()) if at_home else cases.shown_and_withheld()
+            comparison.try_shown(shown)
+            if not result.fault:
+                comparison.try_withheld(withheld)
         except Failure as failure:
             result.fault = failure.fault
-        else:
-            _try_cases(result, session, call, cases, referee)
     if result.fault and result.fault.verdict != Verdict.WA:
         advise(result.fault, runner)
         advise_at_last(result.fault)
@@ -47,49 +53,75 @@ def check_values(runner: Runner, call: Call, cases: Cases, rule: Submission | No
     return result
 
 
-def _try_cases(
-    result: ValueCheck, session: Session, call: Call, cases: Cases, referee: Session | None
-) -> None:
-    for case in sorted(cases.cases, key=lambda case: sum(len(case.inputs[n]) for n in call.inputs)):
-        code = with_import(call.lines(case.inputs))
+@dataclass
+class _Comparison:
+    """A call that fails raises `Failure`. A wrong value is put in the result."""
+
+    result: ValueCheck
+    call: Call
+    cases: Cases
+    session: Session
+    referee: Session | None
+
+    def try_shown(self, cases: Sequence[Case]) -> None:
+        for case in self._smallest_first(cases):
+            got = self._value(case)
+            if fault := self._fault(case, got):
+                fault.example = self._example(case)
+                if fault.example and not self.cases.has_rule:
+                    fault.should_be = case.expected.text
+                self.result.fault = fault
+                self.result.counterexample = self._counterexample(case, got)
+                return
+
+    def try_withheld(self, cases: Sequence[Case]) -> None:
+        """All are called before any is judged, so that no answer learns which one is wrong."""
+        values = [(case, self._value(case)) for case in self._smallest_first(cases)]
+        for case, got in values:
+            if self._fault(case, got):
+                self.result.fault = Fault(Verdict.WA, Message("call.wrong_on_withheld"))
+                self.result.staff_notes += self._counterexample(case, got).sentences
+                return
+
+    def _smallest_first(self, cases: Sequence[Case]) -> list[Case]:
+        return sorted(cases, key=lambda case: sum(len(case.inputs[n]) for n in self.call.inputs))
+
+    def _value(self, case: Case) -> Value:
         try:
-            value = session.evaluate(code)
+            return self.session.evaluate(with_import(self.call.lines(case.inputs)))
         except Failure as failure:
-            result.fault = failure.fault
-        else:
-            _judge(result, call, case, value, cases, referee)
-        if result.fault:
-            if len(code) <= _PASTED_CHARACTERS:
-                result.fault.example = code
-                if result.counterexample and not cases.has_rule:
-                    result.fault.should_be = case.expected.text
-            return
+            failure.fault.example = self._example(case)
+            raise
 
+    def _example(self, case: Case) -> str:
+        code = with_import(self.call.lines(case.inputs))
+        return code if len(code) <= _PASTED_CHARACTERS else ""
 
-def _judge(
-    result: ValueCheck, call: Call, case: Case, got: Value, cases: Cases, referee: Session | None
-) -> None:
-    if not got.is_plain:
-        fault = Fault(Verdict.WA, Message("call.not_plain"))
-    elif referee:
-        if (ruling := _ruling(result, referee, case, got)) is True:
-            return
-        hint = Message.literal(cut_short(ruling)) if ruling and isinstance(ruling, str) else None
-        fault = Fault(Verdict.WA, Message("call.not_accepted"), hint=hint)
-    elif got.equals(case.expected, cases.tolerance):
-        return
-    else:
-        fault = Fault(Verdict.WA, Message("call.differs"))
-    given = cut_short("; ".join(call.lines(case.inputs, width=inf)))
-    if cases.has_rule and not referee and got.is_plain:
-        facts = {"call": given, "expected": case.expected.text, "got": got.text}
-        result.undecided = result.undecided or Message("call.undecided", **facts)
-        return
-    if got.data is None:
-        fault.hint = fault.hint or Message("worker.return_hint")
-    wrong = WrongValue(given, case.expected.text, got.text)
-    result.fault = fault
-    result.counterexample = Counterexample(Message("call.call"), Message("call.solution"), (wrong,))
+    def _fault(self, case: Case, got: Value) -> Fault | None:
+        hint = Message("worker.return_hint") if got.data is None else None
+        if not got.is_plain:
+            return Fault(Verdict.WA, Message("call.not_plain"))
+        if self.referee:
+            if (ruling := _ruling(self.result, self.referee, case, got)) is True:
+                return None
+            if ruling and isinstance(ruling, str):
+                hint = Message.literal(cut_short(ruling))
+            return Fault(Verdict.WA, Message("call.not_accepted"), hint=hint)
+        if got.equals(case.expected, self.cases.tolerance):
+            return None
+        if not self.cases.has_rule:
+            return Fault(Verdict.WA, Message("call.differs"), hint=hint)
+        if not self.result.undecided:
+            facts = {"call": self._given(case), "expected": case.expected.text, "got": got.text}
+            self.result.undecided = Message("call.undecided", **facts)
+        return None
+
+    def _counterexample(self, case: Case, got: Value) -> Counterexample:
+        wrong = WrongValue(self._given(case), case.expected.text, got.text)
+        return Counterexample(Message("call.call"), Message("call.solution"), (wrong,))
+
+    def _given(self, case: Case) -> str:
+        return cut_short("; ".join(self.call.lines(case.inputs, width=inf)))
 
 
 def _ruling(result: ValueCheck, referee: Session, case: Case, got: Value) -> object:

@@ -23,7 +23,7 @@ Label = bool | int | float | str
 _LINE_CHARACTERS = 72
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Call(Function):
     """A `Function` alone is short for `NAME(groups)` or `NAME(labels)`, with the usual labels."""
 
@@ -34,6 +34,13 @@ class Call(Function):
     inputs: tuple[str, ...]
     """The names that the judge gives values to."""
     label_values: tuple[Label, ...] = ()
+
+    def __eq__(self, other: object) -> bool:
+        """By how they are written: to Python, the labels 1, 1.0 and True are equal."""
+        return isinstance(other, Call) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     @property
     def others(self) -> tuple[str, ...]:

@@ -51,7 +51,6 @@ def _first_candidate(path: Path, function: Function) -> Submission:
         raise InputError(Message("submission.unusable", name=path, cause=work.reason))
     first, *others = work.candidates(function)
     notes = work.notes
-    if others:
-        passed_over = [other.name for other in others]
+    if passed_over := [other.name for other in others if not other.in_run_order]:
         notes = (Message("submission.judged_one", name=first.name, others=passed_over), *notes)
     return replace(first, name=str(path), notes=notes)

@@ -71,6 +71,11 @@ class Submission:
     """A notebook's cells are taken in the order in which they were last run, not from the top."""
 
     @property
+    def key(self) -> str:
+        """Tells it from the student's others. Stored outcomes are found by it; nobody reads it."""
+        return self.name + " (in the order that its cells were run)" * self.in_run_order
+
+    @property
     def is_cpp(self) -> bool:
         suffix = PurePosixPath(self.entry).suffix.lower()
         if suffix in CPP_SUFFIXES | PYTHON_SUFFIXES:

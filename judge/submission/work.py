@@ -63,8 +63,8 @@ class Work:
         for file in ordered[:MAX_CANDIDATES]:
             found.append(submission := self._submission(file, function))
             if skim.is_redefined_out_of_order(file.data, file.text, function.names()):
-                name = f"{submission.name} (in the order that its cells were run)"
-                found.append(replace(submission, name=name, in_run_order=True))
+                note = Message("submission.in_run_order", name=submission.name)
+                found.append(replace(submission, notes=(note,), in_run_order=True))
         return found[:MAX_CANDIDATES]
 
     def has_answer(self, function: Function = CALC_SCORE) -> bool:

@@ -220,6 +220,16 @@ def test_a_notebook_keeps_all_that_the_call_names(tmp_path):
     assert (missing.verdict, missing.message.args["name"]) == ("CE", "Box")
 
 
+def test_a_notebook_that_counts_in_the_order_of_its_runs_keeps_its_name(tmp_path):
+    document = json.loads(notebook(TOTAL, "def total(numbers): return 0"))
+    for cell, number in zip(document["cells"][1:], (9, 2), strict=True):
+        cell["execution_count"] = number
+    work = work_of_files({"a.ipynb": json.dumps(document).encode()})
+    attempt = judge_work(with_cases(tmp_path), work)
+    assert (attempt.file, attempt.notes, attempt.outcomes["T"].verdict) == ("a.ipynb", (), "OK")
+    assert Message("submission.in_run_order", name="a.ipynb") in attempt.outcomes["T"].notes
+
+
 def test_a_table_of_the_answers_at_home_earns_nothing(tmp_path):
     assignment = sheet(tmp_path, 'call = "total(labels)"', top="label_values = [1, 2]")
     home = at_home(assignment)
@@ -230,6 +240,29 @@ def test_a_table_of_the_answers_at_home_earns_nothing(tmp_path):
     assert (outcome(home, code).verdict, outcome(assignment, code).verdict) == ("OK", "WA")
     path.write_text("{}")
     assert refusal(lambda: read_assignment(home.folder)).find("call.damaged")
+
+
+def test_a_table_that_grows_from_the_feedback_earns_nothing(tmp_path):
+    assignment = with_cases(tmp_path)
+    handed_out = assignment.tests[0].spec.at_home.cases
+    table = {case.inputs["numbers"]: case.expected.data for case in handed_out}
+    while True:
+        failed = outcome(assignment, f"def total(numbers): return {table}.get(str(numbers), -1)")
+        if not failed.counterexample:
+            break
+        [case] = failed.counterexample.cases
+        table[case.given.removeprefix("total(")[:-1]] = int(case.expected)
+    assert (failed.verdict, len(table)) == ("WA", 6)
+    assert (failed.fault.message.id, failed.fault.example) == ("call.wrong_on_withheld", "")
+    assert failed.staff_notes[0].find("verdicts.wrong_value").args["expected"] == "6"
+
+
+def test_an_answer_cannot_learn_which_withheld_value_is_wrong(tmp_path):
+    """The lists of 4 and of 8 numbers are withheld, and are tried in that order."""
+    code = "def total(n):\n    assert len(n) != 8\n    return sum(n) + (len(n) == 4) * {}"
+    right, wrong = (outcome(with_cases(tmp_path), code.format(error)) for error in (0, 1))
+    assert right.fault == wrong.fault and right.verdict == "RE"
+    assert right.fault.example and not right.fault.should_be
 
 
 def test_the_teachers_rule_decides_and_stays_with_the_teacher(tmp_path):
@@ -372,6 +405,16 @@ def test_each_test_may_write_the_classes_in_its_own_way(tmp_path):
         assert practise(copy, tmp_path / "a.py").points == 2
     first, second = rules_text(assignment).split("`spam(labels)`")[:2]
     assert "0 or 1" in first and "'ham' or 'spam'" in second and "0 or 1" not in second
+
+
+@pytest.mark.parametrize("others", ["[false, true]", "[0.0, 1.0]"])
+def test_labels_that_python_holds_equal_are_each_given_as_written(tmp_path, others):
+    test = 'call = "f(groups)"\ncriterion = "gini"\nlabel_values = '
+    assignment = sheet(tmp_path, f"{test}[0, 1]\n[[test]]\nname = 'U'\npoints = 1\n{test}{others}")
+    code = b"def f(groups): raise KeyError(max(map(max, groups)))"
+    outcomes = judge_work(assignment, work_of_files({"a.py": code})).outcomes
+    given = [outcomes[name].fault.message.args["text"] for name in "TU"]
+    assert given[0] == "KeyError: 1" != given[1] and len(assignment.parts) == 2
 
 
 def test_parameters_are_not_named_after_a_loops_variable(tmp_path):

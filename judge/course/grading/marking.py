@@ -43,7 +43,7 @@ class Step:
     def key(self) -> str:
         """Of all that the outcome depends on, but the judge. Tracebacks quote the file's name."""
         code, spec = self.submission, self.test.spec
-        names = code.name, code.entry, code.function
+        names = code.key, code.entry, code.function
         return digest(spec and spec.digest, self.limits, code.sha256, names)
 
 
@@ -111,7 +111,7 @@ class Marking:
         """An InputError is the assignment's fault."""
         test, submission = step.test, step.submission
         assert test.spec
-        if (which := (submission.name, submission.function)) not in self._runners:
+        if (which := (submission.key, submission.function)) not in self._runners:
             self._runners[which] = self._open.enter_context(open_runner(submission, step.limits))
         with blamed_on_test(self._assignment.path, test.name):
             outcome, result = run_test(self._runners[which], test.spec)
@@ -175,7 +175,7 @@ class Marking:
     def _notes_on_choice(self) -> list[Message]:
         notes = []
         for files, chosen in zip(self._steps.values(), self.submissions, strict=True):
-            names = [steps[0].submission.name for steps in files]
+            names = dict.fromkeys(steps[0].submission.name for steps in files)
             if others := [n for n in names if n != chosen.name and n not in self._work.untouched]:
                 function, file = chosen.function.names()[0], chosen.name
                 notes.append(

@@ -42,7 +42,8 @@ def _check(runner: Runner, spec: CheckSpec) -> tuple[Outcome, Check]:
 
 def _compare_values(runner: Runner, spec: ValueSpec) -> tuple[Outcome, Result]:
     try:
-        result = check_values(runner, spec.call, spec.solved, spec.rule)
+        at_home = spec.solved is spec.solution
+        result = check_values(runner, spec.call, spec.solved, spec.rule, at_home)
     except JudgeError as error:
         fault = judges_fault(error)
         return Outcome(fault.verdict, fault=fault), Result(fault=fault)
