@@ -24,7 +24,8 @@ _KEPT_FOR = timedelta(minutes=10)
 def why_no_run(team: Team, person: Person) -> Message | None:
     """Code that met hidden data can leave traces on the machine, and a later run could print them.
 
-    So there is no Run after one's own time, or for somebody who could still use such labels.
+    So there is no Run after one's own time, or for somebody who could still use such labels and
+    has few attempts. Where attempts are free, Submit is such a run too, and Run adds nothing.
     """
     if person.is_staff:
         return None
@@ -32,7 +33,7 @@ def why_no_run(team: Team, person: Person) -> Message | None:
         return Message("editor.run_closed")
     exposed = Attempt.objects.filter(has_met_hidden=True).values("served")
     for served in ServedAssignment.objects.filter(pk__in=exposed, is_listed=True):
-        if (other := team_of(served, person)).is_open():
+        if (other := team_of(served, person)).assignment.attempts and other.is_open():
             return Message("editor.run_after_hidden", title=other.assignment.title)
     return None
 

@@ -210,8 +210,18 @@ def test_run_has_limits_of_its_own(start):
     assert Trial.objects.count() == 1
 
 
-def test_nobody_who_could_use_hidden_labels_gets_a_later_run(start):
+def test_reopening_keeps_run_where_a_submission_is_as_free(start):
     site = start(tests=CHECK + HIDDEN)
+    site.submit("ann", RIGHT)
+    site.user("t").act("/assignments/hw1/close")
+    site.settle()
+    site.user("t").act("/assignments/hw1/close", undo="")
+    assert Attempt.objects.get().has_met_hidden
+    assert post(site.user("ann"), "run", code=RIGHT).status_code == 201
+
+
+def test_nobody_who_could_use_hidden_labels_gets_a_later_run_for_free(start):
+    site = start("attempts = 5", CHECK + HIDDEN)
     teacher, ann, cy = map(site.user, ("t", "ann", "cy"))
     site.submit("ann", RIGHT)
     waiting = post(cy, "run", code=RIGHT).json()["trial"]
