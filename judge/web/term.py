@@ -76,7 +76,7 @@ def end(pending: PendingChange, archived: str | None) -> Message:
         raise InputError(Message("term.archive_first"))
     pending.warnings.append(Message("term.will_erase", students=students, attempts=attempts))
     scores = models.LtiScore.objects.filter(models.TO_STUDENTS)
-    if unsent := scores.filter(state__in=("held", "waiting", "refused")).count():
+    if unsent := scores.exclude(state__in=("none", "sent")).count():
         pending.warnings.append(Message("term.unsent", count=unsent))
     pending.writes.append(write)
     return Message("term.ended")
@@ -89,7 +89,8 @@ def _erase(entry: HistoryEntry) -> None:
     kept = [row for row in rows if staff.holders(row.student.id)]
     erased = [*students.values_list("student", flat=True)]
     erased += [row.student for row in rows if row not in kept]
-    EndedTerm.objects.create(erased_ids=sorted({id for s in erased for id in _hashed_ids(s)}))
+    ids = sorted({id for student in erased for id in _hashed_ids(student)})
+    EndedTerm.objects.create(erased_ids=ids, key_check=_hashed(""))
 
     for table in _tables_of_the_term():
         table._default_manager.all().delete()
@@ -150,10 +151,12 @@ def read_roster(rows: Sequence[RosterRow] | None) -> None:
 
 def _without_erased(rows: Sequence[RosterRow]) -> list[RosterRow]:
     """A student whom a teacher has enrolled again follows the file as before."""
-    terms = list(EndedTerm.objects.all())
-    erased = {id for term in terms for id in term.erased_ids}
-    if not erased:
+    if not (terms := [term for term in EndedTerm.objects.all() if term.erased_ids]):
         return list(rows)
+    for term in terms:
+        if term.key_check not in ("", _hashed("")):  # So any row may be an erased student's.
+            term.erased_ids = [id for row in rows for id in _hashed_ids(row.student)]
+    erased = {id for term in terms for id in term.erased_ids}
     known = rosters.known_people()
     kept, still_listed = [], set()
     for row in rows:
@@ -164,14 +167,18 @@ def _without_erased(rows: Sequence[RosterRow]) -> list[RosterRow]:
             kept.append(row)
     for term in terms:  # An id that has left the file is forgotten.
         term.erased_ids = sorted(still_listed.intersection(term.erased_ids))
-        term.save(update_fields=["erased_ids"])
+        term.key_check = _hashed("")
+        term.save(update_fields=["erased_ids", "key_check"])
     return kept
 
 
 def _hashed_ids(student: Student) -> set[str]:
-    """Without the secret key, they do not tell who was in the class."""
-    ids = {canonical(id) for id in (student.id, *student.aliases)}
-    return {salted_hmac("erased", id, algorithm="sha256").hexdigest()[:24] for id in ids}
+    return {_hashed(canonical(id)) for id in (student.id, *student.aliases)}
+
+
+def _hashed(id: str) -> str:
+    """Without the secret key, it does not tell who was in the class."""
+    return salted_hmac("erased", id, algorithm="sha256").hexdigest()[:24]
 
 
 def _tables_of_the_term() -> list[type[Model]]:

@@ -8,6 +8,7 @@ import pytest
 from tests.web.in_process import Site, person, points, upload  # isort: skip
 
 from django.contrib.sessions.models import Session
+from django.test import override_settings
 
 from judge.web import people, storage, term
 from judge.web.models import Attempt, Course, HistoryEntry, Person, ServedAssignment
@@ -19,7 +20,7 @@ ROSTER = STAFF + "zq9001,Zqone,,zqpair,zq@example.edu\nzq9002,Zqtwo,,zqpair,\nzq
 
 @pytest.fixture
 def site(tmp_path):
-    assignment(tmp_path / "course" / "hw1", CHECK + HIDDEN)
+    assignment(tmp_path / "course" / "hw1", CHECK + HIDDEN, "attempts = 5")
     with Site(tmp_path / "course", ROSTER) as site:
         site.submit("zq9001", RIGHT + "# zqcode")
         site.submit("zq9003", REVERSED)
@@ -104,6 +105,22 @@ def test_the_next_class_is_enrolled_and_a_returning_student_needs_the_teacher(si
     site.restart()
     site.submit("zq9003", RIGHT)
     assert students() == {"n1", "zq9003"} and points() == {"zq9003": 8}
+
+
+def test_a_lost_secret_key_brings_no_erased_student_back(site):
+    end_term(site.user("t1"))
+    with override_settings(SECRET_KEY="another"):
+        site.restart()
+        assert not students()
+        site.roster += "n1,New One,,,\n"
+        site.restart()
+        assert students() == {"n1"}
+
+
+def test_the_next_class_has_run_although_hidden_tests_ran_for_the_last(site):
+    end_term(teacher := site.user("t1"))
+    teacher.answer(teacher.upload_roster("id,name\nn1,New One\n"))
+    assert site.user("n1").get("/assignments/hw1").context["why_no_run"] is None
 
 
 def test_the_archive_can_be_read_and_opened_again(site, tmp_path):

@@ -9,7 +9,14 @@ from judge.web.assignments import snapshot_of
 from judge.web.lti.launches import Launch
 from judge.web.lti.registration import own_address
 from judge.web.lti.signing_key import signed
-from judge.web.lti.vocabulary import CLAIM, LINKING_CLAIM, VERSION, LinkingSettings, short
+from judge.web.lti.vocabulary import (
+    CLAIM,
+    LINKING_CLAIM,
+    RESULT_SCOPE,
+    VERSION,
+    LinkingSettings,
+    short,
+)
 from judge.web.models import ServedAssignment
 
 _PARAMETER = "assignment"
@@ -64,7 +71,10 @@ def assignment_of(launch: Launch) -> ServedAssignment | None:
     served = ServedAssignment.objects.filter(name=name_in(launch), is_listed=True).first()
     if served and claims.grades and claims.grades.lineitem:
         title = short(claims.resource.title if claims.resource else "") or served.name
-        launch.course.activities.update_or_create(
-            defaults={"served": served, "title": title}, line_item=claims.grades.lineitem
-        )
+        known = {
+            "served": served,
+            "title": title,
+            "is_readable": RESULT_SCOPE in claims.grades.scope,
+        }
+        launch.course.activities.update_or_create(defaults=known, line_item=claims.grades.lineitem)
     return served

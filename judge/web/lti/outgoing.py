@@ -30,6 +30,14 @@ class PlatformError(InputError):
     """The platform could not be reached, or its answer cannot be used."""
 
 
+class StatusError(PlatformError):
+    """The platform's answer has a status other than success."""
+
+    def __init__(self, answer: "PlatformAnswer") -> None:
+        super().__init__(answer.complaint)
+        self.answer = answer
+
+
 @dataclass(frozen=True)
 class PlatformAnswer:
     response: httpx.Response
@@ -43,8 +51,6 @@ class PlatformAnswer:
         return Message("lti.answered", status=status, text=text[:_MOST_CHARACTERS_QUOTED])
 
     def read(self, shape: type[T]) -> T:
-        if not self.response.is_success:
-            raise PlatformError(self.complaint)
         try:
             return msgspec.json.decode(self.body, type=shape)
         except (ValueError, RecursionError) as error:
@@ -98,7 +104,10 @@ async def _exchange(method: str, address: str, parts: dict[str, Any]) -> Platfor
             body += block
             if len(body) > MOST_BYTES:
                 raise PlatformError(Message("lti.too_large", mib=MOST_BYTES >> 20))
-        return PlatformAnswer(response, bytes(body))
+    answer = PlatformAnswer(response, bytes(body))
+    if not response.is_success:
+        raise StatusError(answer)
+    return answer
 
 
 @cache

@@ -14,7 +14,7 @@ from judge.support.errors import InputError
 from judge.web.access_file import hashed
 from judge.web.changes import PendingChange, make_unasked
 from judge.web.lti.outgoing import ask, origin_of
-from judge.web.lti.vocabulary import ROSTER_SCOPE, SCORE_SCOPE, Address, Identifier
+from judge.web.lti.vocabulary import RESULT_SCOPE, ROSTER_SCOPE, SCORE_SCOPE, Address, Identifier
 from judge.web.models import EndedTerm, HistoryEntry, LtiCourse, LtiPlatform, Person
 
 INVITATION_DAYS = 14
@@ -112,7 +112,7 @@ def _tool(is_for_canvas: bool) -> dict[str, Any]:
         "initiate_login_uri": own_address("lti-login"),
         "redirect_uris": [launch, own_address("lti-choose")],
         "jwks_uri": own_address("lti-keys"),
-        "scope": f"{SCORE_SCOPE} {ROSTER_SCOPE}",
+        "scope": f"{SCORE_SCOPE} {RESULT_SCOPE} {ROSTER_SCOPE}",
         "https://purl.imsglobal.org/spec/lti-tool-configuration": {
             "domain": urlsplit(launch).netloc,
             "target_link_uri": launch,

@@ -9,11 +9,12 @@ from django.db import IntegrityError, InterfaceError, OperationalError
 from django.db.models import F, Q
 from django.utils import timezone
 
+from judge.course.grades import number
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web.lti import outbox
-from judge.web.lti.outgoing import PlatformError
-from judge.web.lti.services import post_score
+from judge.web.lti.outgoing import PlatformAnswer, PlatformError, StatusError
+from judge.web.lti.services import post_score, read_cell
 from judge.web.models import TO_STUDENTS, LtiActivity, LtiPlatform, LtiScore
 
 State = LtiScore.State
@@ -23,6 +24,8 @@ _ROUND_SECONDS = 1
 _LONGEST_PAUSE_SECONDS, _LONGEST_ASKED_PAUSE_SECONDS = 60, 3600
 _PASSING = (401, 408, 409, 425, 429)
 """Moodle gives 409 for a timestamp, and the next try has a later one."""
+_ROUNDING = 0.005
+"""A platform may keep only two decimal places of a grade."""
 _CANVAS = "https://canvas.instructure.com/lti/submission"
 
 
@@ -62,27 +65,63 @@ def _next() -> LtiScore | None:
 
 def _send(score: LtiScore) -> None:
     platform, row = score.activity.course.platform, LtiScore.objects.filter(pk=score.pk)
-    row.update(tried_at=(now := timezone.now()))  # First, since the answer may never come.
+    row.update(tried_at=timezone.now())
     try:
-        answer = post_score(platform, score.activity.line_item, _content(score, now))
+        if typed := _typed_grade(score):
+            row.update(state=State.DIFFERS, reason=typed)
+        else:
+            _write(score)
+    except StatusError as error:
+        if _will_pass(error.answer):
+            _pause(platform, error.message, error.answer.response.headers.get("Retry-After", ""))
+            return
+        row.update(state=State.REFUSED, reason=error.message)
     except PlatformError as error:
         _pause(platform, error.message)
         return
     except InputError as error:  # Its address is not the platform's.
         row.update(state=State.REFUSED, reason=error.message)
         return
-    response = answer.response
-    # Canvas throttles with 403, which in Moodle means that the column has gone.
-    is_throttled = response.status_code == 403 and b"Rate Limit" in answer.body
-    if response.is_server_error or response.status_code in _PASSING or is_throttled:
-        _pause(platform, answer.complaint, response.headers.get("Retry-After", ""))
-        return
-    if response.is_success:
-        row.update(state=State.SENT, known_submission=score.grade and score.grade.submitted_at)
-    else:
-        row.update(state=State.REFUSED, reason=answer.complaint)
     if platform.failures:
         LtiPlatform.objects.filter(pk=platform.pk).update(failures=0, problem=None)
+
+
+def _typed_grade(score: LtiScore) -> Message | None:
+    """What the cell holds, if that is neither a grade of ours nor the new one.
+
+    Canvas's `prioritize_non_tool_grade` would not do, since it also keeps our own earlier grade.
+    """
+    activity = score.activity
+    if score.own_shares is None or not activity.is_readable:
+        return None
+    cell = read_cell(activity.course.platform, activity.line_item, score.member.subject)
+    if cell is None or cell.points is None:
+        return None
+    total, ours = cell.total or 1, score.own_shares + _shares_of(score)
+    ours += [min(share, 1) for share in ours]  # Moodle keeps no more than the total.
+    if any(abs(cell.points - share * total) <= _ROUNDING for share in ours):
+        return None
+    return Message("lti.differs", points=number(cell.points), total=number(total))
+
+
+def _write(score: LtiScore) -> None:
+    row, now, new = LtiScore.objects.filter(pk=score.pk), timezone.now(), _shares_of(score)
+    # First, since the answer may never come.
+    possible = None if score.own_shares is None else sorted({*score.own_shares, *new})
+    row.update(tried_at=now, own_shares=possible)
+    post_score(score.activity.course.platform, score.activity.line_item, _content(score, now))
+    submitted_at = score.grade and score.grade.submitted_at
+    row.update(state=State.SENT, own_shares=new, known_submission=submitted_at)
+
+
+def _shares_of(score: LtiScore) -> list[float]:
+    return [score.grade.share] if score.grade else []
+
+
+def _will_pass(answer: PlatformAnswer) -> bool:
+    status = answer.response.status_code
+    # Canvas throttles with 403, which in Moodle means that the column has gone.
+    return status >= 500 or status in _PASSING or (status == 403 and b"Rate Limit" in answer.body)
 
 
 def _pause(platform: LtiPlatform, problem: Message, retry_after: str = "") -> None:

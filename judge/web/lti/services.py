@@ -1,18 +1,33 @@
-"""What the judge asks of a platform: its keys, a token, a roster, and to take a score."""
+"""What the judge asks of a platform: its keys, a token, a roster, a cell, and to take a score."""
 
 import threading
 import time
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
+import httpx
 import jwt
 from msgspec import Struct
 
 from judge.messages import Message
-from judge.web.lti.outgoing import PlatformAnswer, PlatformError, ask, origins_of, require_among
+from judge.web.lti.outgoing import (
+    PlatformAnswer,
+    PlatformError,
+    StatusError,
+    ask,
+    origins_of,
+    require_among,
+)
 from judge.web.lti.signing_key import signed
-from judge.web.lti.vocabulary import ROSTER_SCOPE, SCORE_SCOPE, Member, RosterPage
+from judge.web.lti.vocabulary import (
+    RESULT_SCOPE,
+    ROSTER_SCOPE,
+    SCORE_SCOPE,
+    Cell,
+    Member,
+    RosterPage,
+)
 from judge.web.models import LtiCourse, LtiPlatform
 from judge.web.rosters import require_room
 
@@ -87,12 +102,23 @@ def fetch_roster(course: LtiCourse) -> list[Member]:
     raise PlatformError(Message("lti.endless_roster", pages=_MOST_PAGES, seconds=_ROSTER_SECONDS))
 
 
-def post_score(platform: LtiPlatform, line_item: str, score: dict[str, Any]) -> PlatformAnswer:
-    require_among(origins_of(platform), line_item)
-    parts = urlsplit(line_item)  # Moodle's has a query.
-    address = parts._replace(path=parts.path.rstrip("/") + "/scores").geturl()
+def read_cell(platform: LtiPlatform, line_item: str, subject: str) -> Cell | None:
+    address = _below(platform, line_item, "results").copy_add_param("user_id", subject)
+    headers = {"Accept": "application/vnd.ims.lis.v2.resultcontainer+json"}
+    cells = _ask_service(platform, RESULT_SCOPE, "GET", str(address), headers).read(list[Cell])
+    return next((each for each in cells if str(each.user_id) == subject), None)
+
+
+def post_score(platform: LtiPlatform, line_item: str, score: dict[str, Any]) -> None:
+    address = _below(platform, line_item, "scores")
     headers = {"Content-Type": "application/vnd.ims.lis.v1.score+json"}
-    return _ask_service(platform, SCORE_SCOPE, "POST", address, headers, json=score)
+    _ask_service(platform, SCORE_SCOPE, "POST", str(address), headers, json=score)
+
+
+def _below(platform: LtiPlatform, line_item: str, name: str) -> httpx.URL:
+    require_among(origins_of(platform), line_item)
+    path, mark, query = line_item.partition("?")  # Moodle's has a query.
+    return httpx.URL(f"{path.rstrip('/')}/{name}{mark}{query}")
 
 
 def _ask_service(
@@ -108,10 +134,12 @@ def _ask_service(
     if ends_at < time.monotonic():
         token, _ = _tokens[key] = _new_token(platform, scope)
     headers = headers | {"Authorization": f"Bearer {token}"}
-    answer = ask(origins_of(platform), method, address, headers=headers, **parts)
-    if answer.response.status_code == 401:
-        _tokens.pop(key, None)
-    return answer
+    try:
+        return ask(origins_of(platform), method, address, headers=headers, **parts)
+    except StatusError as error:
+        if error.answer.response.status_code == 401:
+            _tokens.pop(key, None)
+        raise
 
 
 def _new_token(platform: LtiPlatform, scope: str) -> tuple[str, float]:

@@ -2,18 +2,18 @@
 
 import json
 from collections import Counter
+from functools import partial
 from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web.changes import PendingChange
-from judge.web.lti import members, registration, services, signing_key
+from judge.web.lti import members, outbox, registration, services, signing_key
 from judge.web.models import (
     COUNTED,
     TO_STUDENTS,
@@ -30,7 +30,7 @@ from judge.web.views.paging import searched_page
 
 State = LtiScore.State
 _Row = TypeVar("_Row", LtiPlatform, LtiCourse, LtiActivity)
-_ORDER = ("refused", "waiting", "sent", "none")
+_ORDER = ("differs", "refused", "waiting", "sent", "none")
 
 
 def set_up(request: Request) -> HttpResponse:
@@ -87,18 +87,16 @@ def grades(request: Request, activity: int) -> HttpResponse:
 
 
 def change_activity(request: Request) -> HttpResponse:
-    def change(pending: PendingChange) -> Message:
-        activity = _chosen(request, LtiActivity, "activity")
-        pending.served = activity.served
-        pending.warnings.append(Message("lti.will_forget", activity=activity.title))
-        pending.writes.append(lambda _: LtiActivity.objects.filter(pk=activity.pk).delete())
-        return Message("lti.activity_forgotten", activity=activity.title)
-
+    chosen = partial(_chosen, request, LtiActivity, "activity")
     if "remove" in request.POST:
-        return send_change(request, change, reverse("lti"))
-    activity = _chosen(request, LtiActivity, "activity")
-    activity.scores.filter(state=State.REFUSED).update(state=State.WAITING, reason=None)
-    LtiPlatform.objects.filter(courses=activity.course).update(paused_until=timezone.now())
+        return send_change(
+            request, lambda pending: outbox.forget(pending, chosen()), reverse("lti")
+        )
+    activity = chosen()
+    if "replace" in request.POST:
+        back = reverse("lti-grades", args=[activity.pk])
+        return send_change(request, lambda pending: outbox.replace_typed(pending, activity), back)
+    outbox.try_again(activity)
     messages.success(request, str(Message("lti.trying_again")))
     return redirect("lti-grades", activity.pk)
 

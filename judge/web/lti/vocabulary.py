@@ -11,6 +11,7 @@ VERSION = "1.3.0"
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 LINKING_CLAIM = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
+RESULT_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
 ROSTER_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 _COURSE_ROLE = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 
@@ -56,6 +57,15 @@ class Titled(Struct):
 
 class GradeService(Struct):
     lineitem: Address | None = None
+    scope: list[str] = []
+
+
+class Cell(Struct):
+    """One student's, in a column of the platform's gradebook."""
+
+    user_id: str | int = field(name="userId")
+    points: float | None = field(name="resultScore", default=None)
+    total: float | None = field(name="resultMaximum", default=None)
 
 
 class RosterService(Struct):

@@ -87,6 +87,8 @@ class LtiActivity(models.Model):
     line_item = models.TextField()
     title = models.TextField()
     served = models.ForeignKey(ServedAssignment, models.CASCADE, related_name="lti_activities")
+    is_readable = models.BooleanField(default=False)
+    """The platform lets the judge read the column's cells."""
     reviewed_for = models.TextField(default="")
     """The state of the assignment when all of its scores were last reviewed."""
 
@@ -97,7 +99,8 @@ class LtiActivity(models.Model):
 
     def has_trouble(self) -> bool:
         waits = [LtiScore.State.WAITING] if self.course.platform.problem else []
-        return self.scores.filter(TO_STUDENTS, state__in=[LtiScore.State.REFUSED, *waits]).exists()
+        states = [LtiScore.State.REFUSED, LtiScore.State.DIFFERS, *waits]
+        return self.scores.filter(TO_STUDENTS, state__in=states).exists()
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,10 @@ class ShownGrade:
     points: float
     total: float
     submitted_at: datetime | None
+
+    @property
+    def share(self) -> float:
+        return self.points / self.total
 
 
 class LtiScore(models.Model):
@@ -118,6 +125,8 @@ class LtiScore(models.Model):
         WAITING = "waiting"
         SENT = "sent"
         REFUSED = "refused"
+        DIFFERS = "differs"
+        """The cell has a grade that the judge did not send, and only a teacher may replace it."""
 
     activity = models.ForeignKey(LtiActivity, models.CASCADE, related_name="scores")
     member = models.ForeignKey(LtiMember, models.CASCADE, related_name="scores")
@@ -131,6 +140,8 @@ class LtiScore(models.Model):
     """The timestamp of the last request. None if the platform cannot have a grade of ours."""
     known_submission = models.DateTimeField(null=True)
     """The time of the attempt that the platform has last accepted."""
+    own_shares = optional_record(list[float], default=list)
+    """The grades of ours that the cell may hold, as shares of the total. None replaces any."""
 
     class Meta:
         constraints = (
@@ -152,7 +163,7 @@ class LtiLaunch(models.Model):
 
 
 def doubt_sent_grades() -> None:
-    """After a restore, the platforms may hold later grades. Every cell is written again."""
+    """After a restore, the platforms may hold later grades. Every cell is looked at again."""
     now = timezone.now()
     LtiCourse.objects.update(is_restored=True)
     LtiScore.objects.update(state=LtiScore.State.WAITING, reason=None, review_at=now, tried_at=now)

@@ -20,6 +20,7 @@ LTI = "https://purl.imsglobal.org/spec/lti/claim/"
 LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
+RESULT = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
 ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 CANVAS = "https://canvas.instructure.com/lti/submission"
@@ -57,7 +58,7 @@ class StandIn:
         self._server.platform, self.ended = self, threading.Event()
         self.url = f"http://localhost:{self._server.server_port}"
         self.issuer = self.url if kind == "moodle" else "https://canvas.invalid"
-        self.tool, self.tool_key, self.scopes = None, None, {SCORE, ROSTER}
+        self.tool, self.tool_key, self.scopes = None, None, {SCORE, RESULT, ROSTER}
         self.users, self.items, self.cells, self.hints, self.tokens = {}, {}, {}, {}, {}
         self.requests, self.scores, self.mishaps = [], [], {}
         self.is_concluded, self.token_seconds, self.next_page = False, 3600, f"{self.url}/members"
@@ -107,6 +108,9 @@ class StandIn:
         cells = [(id, self.cells.get((item, u["user_id"]), {})) for id, u in self.users.items()]
         return {id: cell["grade"] for id, cell in cells if cell.get("grade") is not None}
 
+    def type_grade(self, id, grade, item="hw1"):
+        self.cells.setdefault((item, f"u-{id}"), {"at": 0, "submissions": 0})["grade"] = grade
+
     def fail(self, path, *mishaps):
         """The next requests get these: a mishap, a status, or a status with headers."""
         self.mishaps.setdefault(path, deque()).extend(mishaps)
@@ -152,7 +156,10 @@ class StandIn:
             LTI + "message_type": "LtiResourceLinkRequest",
             LTI + "resource_link": {"id": item, "title": self.items[item]["title"]},
             LTI + "custom": self.items[item]["custom"],
-            GRADES: {"scope": [SCORE], "lineitem": f"{self.url}/items/{item}{query}"},
+            GRADES: {
+                "scope": [*self.scopes - {ROSTER}],
+                "lineitem": f"{self.url}/items/{item}{query}",
+            },
         }
 
     def signed(self, claims, key_name="platform", algorithm="RS256"):
@@ -247,6 +254,15 @@ class StandIn:
             ]
         return {"members": members}
 
+    def on_results(self, request):
+        self._require_scope(request, RESULT)
+        name, user = request.path.split("/")[2], request.query["user_id"]
+        require(name in self.items, 404, "no such line item")
+        require(self.kind == "canvas" or request.query["type_id"] == "7", 400, "no type")
+        if (grade := self.cells.get((name, user), {}).get("grade")) is None:
+            return [{"userId": user}] if self.kind == "moodle" else []
+        return [{"userId": user, "resultScore": grade, "resultMaximum": self.items[name]["total"]}]
+
     def on_items(self, request):
         require(self._one_at_a_time.acquire(False), 403, _THROTTLED)
         try:
@@ -312,7 +328,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         self.query, self.form = dict(parse_qsl(address.query)), dict(parse_qsl(self.body))
         self.bearer = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        platform.requests.append(name := address.path.split("/")[1])
+        name = "results" if address.path.endswith("/results") else address.path.split("/")[1]
+        platform.requests.append(name)
         mishap = platform.mishaps[name].popleft() if platform.mishaps.get(name) else None
         if mishap == HANG:
             platform.ended.wait(60)

@@ -1,12 +1,15 @@
 """What reaches the platform's gradebook, and what the teacher is told of it."""
 
 from datetime import datetime, timedelta
+from importlib import import_module
 from unittest.mock import patch
 
 import pytest
 
 from tests.web.lti.linked import activity, refusal, signed_in  # isort: skip
 
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from judge.course.grades import Outcome
@@ -25,7 +28,7 @@ from judge.web.models import (
 )
 from tests.course.kit import CHECK, HIDDEN, REVERSED, RIGHT, RUN, assignment
 from tests.web.in_process import page_of, person
-from tests.web.lti.stand_in import GRADES, HANG, SWALLOW, THROTTLE, StandIn
+from tests.web.lti.stand_in import GRADES, HANG, RESULT, SWALLOW, THROTTLE, StandIn
 
 BOTH = pytest.mark.parametrize("platform", ["moodle", "canvas"], indirect=True)
 
@@ -62,6 +65,45 @@ def test_each_change_reaches_each_member_of_a_group(lti):
     lti.send()
     assert lti.platform.grades()["p1"] == {"moodle": 10, "canvas": 12}[lti.platform.kind]
     assert lti.rows()["p1"]["reason"].id == "lti.above_total"
+    override(lti, "p1", "9")
+    lti.send()
+    assert lti.platform.grades()["p1"] == 9
+
+
+def test_a_typed_grade_stays_until_the_teacher_chooses(lti):
+    lti.platform.items["hw1"]["total"] = 100
+    for id in ("s1", "s2"):
+        graded(lti, id, REVERSED)
+    lti.send()
+    for id in ("s1", "s2", "p1"):
+        lti.platform.type_grade(id, 70)
+        graded(lti, id)
+    lti.platform.fail("results", 503)
+    lti.send()
+    assert lti.platform.grades() == {"s1": 70, "s2": 70, "p1": 70}
+    assert lti.rows()["s1"]["reason"] == Message("lti.differs", points="70", total="100")
+    assert LtiActivity.objects.get().has_trouble()
+    override(lti, "s1", "7")
+    lti.platform.type_grade("p1", None)
+    lti.teacher.act("/lti/activity", activity=activity())
+    lti.send()
+    assert [lti.rows()[id]["state"] for id in ("s1", "s2", "p1")] == ["sent", "differs", "sent"]
+    question = lti.teacher.post("/lti/activity", activity=activity(), replace="")
+    assert len(question.context["proposal"].effect.warnings) == 1
+    lti.teacher.answer(question)
+    lti.send()
+    assert lti.platform.grades() == {"s1": 70, "s2": 100, "p1": 100}
+    lti.platform.type_grade("s2", 20)  # It was once ours.
+    override(lti, "s2", "9")
+    lti.send()
+    assert lti.platform.grades()["s2"] == 20
+
+
+def test_a_column_that_cannot_be_read_still_gets_grades(lti):
+    lti.platform.scopes.remove(RESULT)
+    graded(lti, "s1")
+    lti.send()
+    assert (lti.platform.grades(), lti.platform.count("results")) == ({"s1": 10}, 0)
 
 
 def test_a_rejudge_or_an_override_is_no_new_attempt_in_canvas(lti):
@@ -193,7 +235,7 @@ def test_a_token_is_renewed_before_it_ends(lti):
     with patch("judge.web.lti.services.time") as clock:
         clock.monotonic.return_value = sender.time.monotonic() + 95
         lti.send()
-    assert (lti.platform.count("token"), lti.platform.count("items")) == (2, 2)
+    assert (lti.platform.count("token"), lti.platform.count("items")) == (4, 2)
 
 
 @pytest.mark.parametrize(
@@ -221,7 +263,7 @@ def test_a_refusal_is_shown_and_not_retried_until_the_teacher_asks(lti, cause, s
     lti.send()
     row = lti.rows()["s1"]
     assert (row["state"], row["reason"].args["status"]) == ("refused", status)
-    assert lti.platform.count("items") == 1
+    assert lti.platform.count("results") == 1
     assert LtiActivity.objects.get().has_trouble()
     assert f"/lti/grades/{activity()}" in lti.teacher.get("/assignments/hw1/manage").text
     lti.platform.enrol("s1")
@@ -265,7 +307,7 @@ def test_grades_follow_merging_withdrawing_and_deleting(lti):
     assert LtiScore.objects.count() == 3
 
 
-def test_a_restored_backup_leaves_no_later_grade_in_the_platform(lti, tmp_path):
+def test_after_a_restore_later_grades_are_listed_and_can_be_replaced(lti, tmp_path):
     graded(lti, "s1", REVERSED)
     lti.launch("s2")
     lti.send()
@@ -276,12 +318,11 @@ def test_a_restored_backup_leaves_no_later_grade_in_the_platform(lti, tmp_path):
     assert lti.platform.grades() == {"s1": 10, "s2": 10, "p1": 10}
     storage.restore(backup)
     lti.send()
-    assert lti.platform.grades() == {
-        "s1": 2,
-        "p1": 10,
-    }  # The backup does not know p1's launch.
     lti.teacher = lti.site.user("t1")
     lti.teacher.answer(lti.fetch_roster())
+    lti.send()
+    assert lti.platform.grades() == {"s1": 10, "s2": 10, "p1": 10}
+    lti.teacher.act("/lti/activity", activity=activity(), replace="")
     lti.send()
     assert lti.platform.grades() == {"s1": 2}
     assert b"PRIVATE KEY" not in backup.read_bytes()
@@ -319,3 +360,18 @@ def test_an_outage_is_shown_only_while_a_grade_waits(lti):
     assert problem in lti.teacher.get("/lti").text
     lti.teacher.act("/lti/activity", activity=activity(), remove="")
     assert problem not in lti.teacher.get("/lti").text
+
+
+def test_grades_that_were_sent_before_an_upgrade_are_still_ours(lti):
+    for id in ("s1", "s2"):
+        graded(lti, id, REVERSED)
+    lti.send()
+    LtiScore.objects.update(own_shares=[])
+    state = MigrationLoader(None).project_state(("web", "0010_typed_grades"))
+    migration = import_module("judge.web.migrations.0010_typed_grades")
+    migration._note_sent_grades(state.apps, connection.schema_editor())
+    lti.platform.type_grade("s2", 7)
+    for id in ("s1", "s2"):
+        graded(lti, id)
+    lti.send()
+    assert lti.platform.grades() == {"s1": 10, "s2": 7}
