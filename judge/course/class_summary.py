@@ -59,12 +59,11 @@ class ClassSummary:
 def summarise(rows: Iterable[SummaryRow], max_points: float) -> ClassSummary:
     rows = list(rows)
     points = [row.points for row in rows if row.points is not None]
-    # By the title as it is shown, so that one which an earlier release stored as text joins in.
-    by_title: dict[str, tuple[Trouble, list[SummaryRow]]] = {}
+    by_title: dict[Message, tuple[Trouble, list[SummaryRow]]] = {}
     for row in rows:
         if row.trouble:
-            by_title.setdefault(str(row.trouble.title), (row.trouble, []))[1].append(row)
-    titles = sorted(by_title, key=lambda title: (-len(by_title[title][1]), title))
+            by_title.setdefault(row.trouble.title, (row.trouble, []))[1].append(row)
+    titles = sorted(by_title, key=lambda title: (-len(by_title[title][1]), repr(title)))
     full = sum(each >= max_points for each in points)
     return ClassSummary(len(rows), points, full, [by_title[title] for title in titles])
 

@@ -8,7 +8,7 @@ from judge.course.students import name_and_id
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import marks, rosters
-from judge.web.assignments import Snapshot
+from judge.web.assignments import Snapshot, last_served
 from judge.web.changes import PendingChange, Question
 from judge.web.changes.pending import with_values
 from judge.web.models import Attempt, HistoryEntry, Person, ServedAssignment
@@ -86,7 +86,9 @@ def use_course_groups(pending: PendingChange, served: ServedAssignment) -> Messa
 
 
 def rejudge(pending: PendingChange, name: str, new: Snapshot, afresh: bool) -> Message:
-    """Its effect cannot be known first, so grades are recorded as they settle."""
+    """What the tests will find cannot be known first, so grades are recorded as they settle."""
+    if served := last_served(name):
+        pending.new_versions[served] = new.assignment
     pending.writes.append(lambda entry: marks.serve_anew(name, new, afresh, entry))
     return Message("changes.rejudged")
 

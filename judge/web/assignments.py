@@ -68,6 +68,15 @@ def snapshot_of(served: ServedAssignment) -> Snapshot:
     return snapshot
 
 
+def last_served(name: str) -> ServedAssignment | None:
+    """None unless it has a snapshot that this release can read."""
+    served = ServedAssignment.objects.filter(name=name).first()
+    with suppress(InputError):
+        if served and snapshots.manifest_of(served) and snapshot_of(served):
+            return served
+    return None
+
+
 def is_shown_to(served: ServedAssignment, reader: Person) -> bool:
     return reader.is_staff or snapshot_of(served).assignment.deadline.has_opened(timezone.now())
 
@@ -113,8 +122,12 @@ def take_snapshot(name: str, original: Assignment) -> Snapshot:
 
 def add_version(name: str, new: Snapshot) -> tuple[ServedAssignment, bool]:
     """Serve this once the transaction ends. Also say whether the change can move a grade."""
-    served, _ = ServedAssignment.objects.get_or_create(name=name)
-    before, served.digest = served.digest, new.digest
+    served, is_new = ServedAssignment.objects.get_or_create(name=name)
+    has_changed = served.digest != new.digest and not is_new
+    if has_changed and last_served(name):  # Another release may have made the stored digest.
+        old = snapshot_of(served).assignment
+        has_changed = marking_digest(old) != marking_digest(new.assignment)
+    served.digest = new.digest
     served.version += 1
     served.revision += 1
     served.is_listed = True
@@ -123,7 +136,7 @@ def add_version(name: str, new: Snapshot) -> tuple[ServedAssignment, bool]:
         served=served, version=served.version, files=new.files, stamps=new.stamps
     )
     FolderProblem.objects.filter(name=name).delete()
-    return served, before not in ("", served.digest)
+    return served, has_changed
 
 
 def marking_digest(assignment: Assignment) -> str:

@@ -71,6 +71,13 @@ def refresh(served: ServedAssignment, keys: Collection[str]) -> None:
         ServedAssignment.objects.filter(pk=served.pk).update(revision=F("revision") + 1)
 
 
+def follow_changes(served: ServedAssignment, person: int) -> None:
+    """Call it before a result is recorded, or a change by staff would be taken for its cause."""
+    behind = Mark.objects.filter(served=served, person=person, cause__isnull=False)
+    if keys := list(behind.values_list("team", flat=True)):
+        refresh(served, keys)
+
+
 def _refresh(team: Team, waiting: set[tuple[int, int]]) -> None:
     is_open, counting = team.is_open(), team.counting
     is_busy = any(priority != Priority.HIDDEN for priority, _ in waiting)
@@ -135,6 +142,13 @@ def refresh_stale(
             refresh(locked, keys[start : start + _TEAMS_AT_ONCE])
         if start + _TEAMS_AT_ONCE < len(keys):
             time.sleep(time.monotonic() - began)
+
+
+@transaction.atomic
+def name_troubles_again() -> None:
+    """After an upgrade, so that the Class page lists one mistake under one title."""
+    stuck = Mark.objects.filter(trouble__isnull=False).values_list("pk", "grade").iterator()
+    update_rows(Mark, [({"id": pk}, {"trouble": trouble_of(grade)}) for pk, grade in stuck])
 
 
 def add_missing_marks(new: ServedAssignment | None = None) -> None:

@@ -24,15 +24,7 @@ class Refusal(Explained):
 
 def without_folder(folder: Path, message: Message) -> Message:
     """Its paths start inside the folder, which is a temporary one that the reader never saw."""
-
-    def shortened(value: object) -> object:
-        if isinstance(value, list):
-            return [shortened(each) for each in value]
-        if isinstance(value, Message):
-            return without_folder(folder, value)
-        return value.replace(f"{folder}/", "") if isinstance(value, str) else value
-
-    return Message(message.id, **{name: shortened(arg) for name, arg in message.args.items()})
+    return message.with_texts(lambda text: text.replace(f"{folder}/", ""))
 
 
 def count_guess(address: str, kind: str) -> None:

@@ -19,6 +19,8 @@ from judge.support.machine import core_count
 from judge.support.spelling import option
 from judge.web import assignments, identity, leaderboards, marks, queue, snapshots, term
 from judge.web.access_file import access_path
+from judge.web.changes.effect import effect_of
+from judge.web.changes.pending import PendingChange
 from judge.web.course_folder import assignment_folders
 from judge.web.judging import results
 from judge.web.judging.host import HostLoop, this_judge
@@ -58,10 +60,11 @@ def prepare(roster: Sequence[RosterRow] | None) -> None:
     if course.judge != this_judge():
         Attempt.objects.update(known={})  # Grades stand until the teacher asks for a rejudge.
         Leaderboard.objects.all().delete()
+        marks.name_troubles_again()
         Course.objects.update(judge=this_judge())
     identity.adopt_database()
     for name, snapshot in read.items():
-        marks.serve_anew(name, snapshot)
+        _serve_unasked(name, snapshot)
     term.scrub()
     term.read_roster(roster)
     _take_over_from(JudgeHost.objects.filter(is_servers_own=True))
@@ -70,7 +73,7 @@ def prepare(roster: Sequence[RosterRow] | None) -> None:
 def _read_folders() -> dict[str, assignments.Snapshot]:
     """An assignment whose folder cannot be served keeps its last good snapshot, with an alert."""
     course: Path = settings.COURSE_FOLDER
-    listed = {each.name: each for each in ServedAssignment.objects.filter(is_listed=True)}
+    listed = ServedAssignment.objects.filter(is_listed=True).values_list("name", flat=True)
     names = list(assignment_folders(course))
     # An editor may have taken assignment.toml away for a moment, and left its folder.
     names += [n for n in listed if n not in names and ((course / n).is_dir() or n == course.name)]
@@ -80,24 +83,30 @@ def _read_folders() -> dict[str, assignments.Snapshot]:
             read[name] = assignments.read_to_serve(name)
         except (InputError, JudgeError) as error:
             problems[name] = error.message
-    kept = [name for name in problems if name in listed and _has_good_snapshot(listed[name])]
+    kept = [name for name in problems if name in listed and assignments.last_served(name)]
     if problems and not (read or kept):
         raise InputError(next(iter(problems.values())))
     ServedAssignment.objects.exclude(name__in=[*read, *kept]).update(is_listed=False)
     FolderProblem.objects.all().delete()
     for name, why in problems.items():
         what = "server.last_good_version" if name in kept else "server.not_served"
-        message = Message.joined(Message(what, name=name), why)
-        FolderProblem.objects.create(name=name, message=message)
-        log.error("%s", message)
+        _alert(name, Message.joined(Message(what, name=name), why))
     return read
 
 
-def _has_good_snapshot(served: ServedAssignment) -> bool:
-    try:
-        return bool(snapshots.manifest_of(served) and assignments.snapshot_of(served))
-    except InputError:
-        return False
+def _serve_unasked(name: str, new: assignments.Snapshot) -> None:
+    """An edit that the site would ask a teacher about waits for one."""
+    served = assignments.last_served(name)
+    if served and effect_of(PendingChange(new_versions={served: new.assignment})).needs_consent:
+        ServedAssignment.objects.filter(name=name).update(is_listed=True)
+        _alert(name, Message("server.change_waits", name=name))
+    else:
+        marks.serve_anew(name, new)
+
+
+def _alert(name: str, message: Message) -> None:
+    FolderProblem.objects.create(name=name, message=message)
+    log.error("%s", message)
 
 
 def _new_course(has_roster: bool) -> Course:

@@ -278,8 +278,7 @@ def test_wording_is_no_part_of_the_judges_fingerprint(tmp_path, monkeypatch):
 
 def test_a_class_is_summarised_from_light_rows():
     slow, wrong = Trouble(Message("verdicts.TLE")), Trouble(Message("verdicts.WA"))
-    stored_as_text = Trouble(text(str(wrong.title)))
-    students = [(10, None), (0, slow), (2, wrong), (1, stored_as_text), (None, None), (12, None)]
+    students = [(10, None), (0, slow), (2, wrong), (1, wrong), (None, None), (12, None)]
     summary = summarise((SummaryRow(str(n), "", *each) for n, each in enumerate(students)), 10)
     assert (summary.students, summary.mean, summary.median, summary.full_points) == (6, 5, 2, 2)
     stuck = [(trouble, [row.key for row in rows]) for trouble, rows in summary.troubles]

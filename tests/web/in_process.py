@@ -117,7 +117,7 @@ class Site:
 
 
 def _finding(assignment, task):
-    attempt, is_hidden = task.attempt, task.priority == Task.Priority.HIDDEN
+    attempt, is_hidden = task.attempt, task.may_run_hidden
     files = {each.name: bytes(each.content) for each in attempt.uploads.all()}
     tests = [(test.name, test.function, test.spec.digest) for test in assignment.tests]
     key = repr((tests, files, sorted(attempt.known), task.test, is_hidden))

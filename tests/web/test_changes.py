@@ -12,8 +12,10 @@ from django.test import override_settings
 from tests.web.in_process import Site, page_of, person, points, upload
 
 # isort: split
+from judge.course.class_summary import Trouble
 from judge.messages import Message
-from judge.web import access_file, leaderboards, people
+from judge.web import access_file, leaderboards, marks, people
+from judge.web.changes import PendingChange, commit, propose
 from judge.web.models import (
     AnswerDraft,
     Attempt,
@@ -22,6 +24,7 @@ from judge.web.models import (
     HistoryEntry,
     Person,
     ServedAssignment,
+    Task,
 )
 from judge.web.views import templating
 from tests.course.kit import CHECK, HIDDEN, REVERSED, RIGHT, RUN, ZERO, assignment, edit, rows
@@ -660,3 +663,99 @@ def test_a_script_that_has_changed_has_a_new_address(tmp_path):
         with override_settings(STATIC_ROOT=tmp_path):
             addresses.add(templating._static.__wrapped__("site.js"))
     assert len(addresses) == 2
+
+
+def test_the_old_grade_stands_until_a_rejudge_has_a_whole_one(start):
+    site, teacher = start(tests=CHECK + RUN + HIDDEN)
+    for code in (REVERSED, RIGHT):
+        site.submit("00731", code)
+    teacher.act("/assignments/hw1/close")
+    site.settle()
+    teacher.act("/assignments/hw1/rejudge", afresh="on")
+    while Task.objects.exists():
+        site.settle(most_tasks=1)
+        assert points()["00731"] == teacher.get(page_of("00731")).context["grade"].points == 15
+    earlier, counting = Attempt.objects.order_by("pk")
+    assert len(counting.known) == 3 and "Unseen" not in earlier.result.outcomes
+
+
+def test_a_first_grade_is_not_blamed_on_a_regrouping_of_that_moment(start):
+    site, teacher = start()
+    with patch.object(site, "settle"):
+        site.submit("ann", RIGHT)
+    with patch.object(marks, "refresh_stale"):  # The verdict comes before the grades follow.
+        teacher.answer(teacher.upload_roster(NEW_PAIRS))
+        site.settle()
+    assert (points(), moves(last_entry())) == ({"ann": 8, "cy": 8}, {})
+
+
+def test_a_proposal_does_not_outlive_a_verdict(start):
+    site, _ = start()
+    with patch.object(site, "settle"):
+        site.submit("ann", RIGHT)
+    proposal = propose(lambda pending: people.delete(pending, person("ann")), PendingChange())
+    site.settle()
+    assert not commit(proposal)
+
+
+@pytest.mark.parametrize("was_away", [False, True])
+def test_an_edit_of_the_folder_that_lowers_a_grade_waits_for_a_teacher(start, was_away):
+    site, teacher = start()
+    site.submit("00731", RIGHT)
+    folder, elsewhere = site.course / "hw1", site.course.with_name("elsewhere")
+    if was_away:
+        folder.rename(elsewhere)
+        site.restart()
+        elsewhere.rename(folder)
+    edit(folder / "assignment.toml", "points = 8", "points = 5")
+    site.restart()
+    site.settle()
+    [alert] = teacher.get("/").context["folder_problems"]
+    assert (alert.message.id, points()) == ("server.change_waits", {"00731": 8})
+    asked = teacher.post("/assignments/hw1/rejudge")
+    assert asked.context["proposal"].effect.moves == [("hw1", "Zero Lead (00731)", 8, 5)]
+    teacher.answer(asked)
+    site.settle()
+    assert (points(), teacher.get("/").context["folder_problems"]) == ({"00731": 5}, [])
+
+    edit(folder / "assignment.toml", "points = 5", "points = 6")
+    site.restart()
+    site.settle()
+    assert moves(last_entry()) == {"00731": (5, 6)}
+
+
+def test_an_upgrade_rejudges_nothing_and_names_each_trouble_once(start):
+    site, teacher = start()
+    for id in ("00731", "ann"):
+        site.submit(id, REVERSED)
+    person("ann").mark_set.filter(points=2).update(trouble=Trouble(Message.literal("As text")))
+    Course.objects.update(judge={})
+    ServedAssignment.objects.update(digest="of an earlier release")
+    site.restart()
+    [(_, _, stuck)] = teacher.get("/assignments/hw1/class").context["troubles"]
+    assert (len(stuck), Task.objects.count()) == (3, 0)
+
+
+def test_a_teacher_is_alerted_when_the_roster_file_lowers_a_grade(start):
+    roster = f"id,name,role,due\nt,T,teacher,\nann,Ann,,{(later := hours(5))}\n"
+    site, _ = start(due(-1), roster=roster)
+    site.submit("ann", RIGHT)
+    site.roster = roster.replace(later, "")
+    site.restart()
+    assert (points(), last_entry().needs_attention) == ({"ann": 6}, True)
+    assert last_entry().alerts == [Message("changes.fell_unasked", names=["Ann (ann)"])]
+
+
+def test_history_is_in_the_courses_time_zone(start):
+    site, teacher = start('timezone = "Asia/Shanghai"')
+    site.submit("ann", RIGHT, "hw2")
+    for model in (HistoryEntry, GradeChange):
+        model.objects.update(at="2027-03-01 20:30Z")
+    for page in ("/history", f"/history/{last_entry().pk}", page_of("ann", "hw2")):
+        assert "2027-03-02 04:30" in teacher.get(page).text
+
+
+def test_the_class_page_offers_the_grades_to_those_who_may_download_them(start):
+    site, _ = start()
+    pages = (site.user(id).get("/assignments/hw1/class").text for id in ("t", "ta"))
+    assert ["/assignments/hw1/grades.csv" in page for page in pages] == [True, False]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
@@ -86,6 +87,12 @@ class Deadline:
         """The same in every language."""
         local = moment.astimezone(self.timezone)
         return f"{local:%Y-%m-%d %H:%M} (UTC{local.isoformat()[-6:]})"
+
+
+def course_clock(deadlines: Sequence[Deadline]) -> Deadline:
+    """For times that belong to no one assignment. It has the zone of the last that names one."""
+    zones = [each.timezone for each in deadlines if each.timezone is not timezone.utc]
+    return Deadline(timezone=zones[-1]) if zones else Deadline()
 
 
 def read_deadline(top: TopKeys) -> Deadline:

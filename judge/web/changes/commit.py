@@ -1,6 +1,6 @@
 """From a change to its proposal, and from a proposal to the database."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -68,10 +68,12 @@ def commit(proposal: Proposal) -> bool:
 
 
 def make_unasked(change: StaffChange) -> None:
-    """Where there is nobody to ask, open questions become alerts."""
+    """Where there is nobody to ask, open questions and falling grades become alerts."""
     while True:
         proposal = propose(change, pending := PendingChange())
         pending.alerts += filter(None, (question.unasked for question in pending.open_questions))
+        if names := [move.student for move in proposal.effect.moves if move.is_fall]:
+            pending.alerts.append(Message("changes.fell_unasked", names=names))
         if commit(proposal):
             return
 
@@ -83,12 +85,15 @@ def _last_entry() -> int | None:
 
 def _still_holds(proposal: Proposal) -> bool:
     return _last_entry() == proposal.last_entry and all(
-        Attempt.objects.filter(
-            served=served, author__mark__served=served, author__mark__team__in=part.teams
-        ).count()
-        == part.attempts
+        _attempts_of(served, part.teams) == part.attempts
         for served, part in proposal.effect.touched.items()
     )
+
+
+def _attempts_of(served: ServedAssignment, teams: set[str]) -> Counter[bool]:
+    members = served.mark_set.filter(team__in=teams).values("person")
+    states = served.attempt_set.filter(author__in=members).values_list("state", flat=True)
+    return Counter(state == Attempt.State.DONE for state in states)
 
 
 def _write(proposal: Proposal) -> None:

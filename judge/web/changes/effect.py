@@ -1,6 +1,6 @@
 """What a change would do to grades, and to who can see what. It is worked out in memory."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -34,8 +34,8 @@ class Touched(NamedTuple):
 
     teams: set[str]
     """As they are now."""
-    attempts: int
-    """How many those teams have. The effect holds only for as long as that does."""
+    attempts: Counter[bool]
+    """Theirs, by whether they are judged. The effect holds only for as long as these counts do."""
     to_grade: set[str]
     """The teams, as they will be, whose grades must be worked out again."""
 
@@ -58,8 +58,8 @@ def effect_of(pending: PendingChange) -> ChangeEffect:
             effect.warnings += _sight_of_hidden_results(served, pending.edited(served))
         if served in pending.marks or pending.removed:
             _compare(pending, served, effect)
-        if served in pending.new_versions:
-            _compare_versions(served, pending.new_versions[served], effect)
+    for served, new in pending.new_versions.items():
+        _compare_versions(served, new, effect)
     effect.moves.sort(key=lambda move: not move.is_fall)
     return effect
 
@@ -94,7 +94,8 @@ def _compare(pending: PendingChange, served: ServedAssignment, effect: ChangeEff
                     served.name, name_and_id(merged.student), its_team.points(its_mark), new
                 )
                 effect.moves += [move] if move.is_fall and not merged.is_staff else []
-    effect.touched[served] = Touched(keys, sum(len(team.attempts) for team in before), to_grade)
+    attempts = Counter(attempt.is_done for team in before for attempt in team.attempts)
+    effect.touched[served] = Touched(keys, attempts, to_grade)
 
 
 def _compare_versions(served: ServedAssignment, new: Assignment, effect: ChangeEffect) -> None:

@@ -36,7 +36,6 @@ from judge.web.judging.finding import Job
 from judge.web.models import Attempt, Course, JudgeHost, ServedAssignment, Task, Trial
 from judge.web.new_work import WorkListener
 from judge.web.processes import return_large_blocks
-from judge.web.queue import Priority
 from judge.web.trial_run import TrialJob, TrialResult
 
 log = logging.getLogger(__name__)
@@ -199,9 +198,10 @@ class HostLoop:
             return
         attempt = task.attempt
         files = {name: bytes(data) for name, data in attempt.uploads.values_list("name", "content")}
-        is_hidden = task.priority == Priority.HIDDEN
         wants_code = not (task.test and attempt.result.outcomes)
-        job = Job(attempt.served_id, files, attempt.known, task.test, is_hidden, wants_code)
+        job = Job(
+            attempt.served_id, files, attempt.known, task.test, task.may_run_hidden, wants_code
+        )
         examiner.begin(task, job)
         if attempt.state == Attempt.State.QUEUED:
             unstarted = Attempt.objects.filter(pk=attempt.pk, state=attempt.state)

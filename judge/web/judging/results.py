@@ -37,6 +37,7 @@ def record(assignment: Assignment, task: Task, reply: Finding | Message) -> None
             log.warning("Attempt %d will be tried again: %s", task.attempt_id, _for_log(reply))
             new_work.announce()
         return
+    marks.follow_changes(served, task.attempt.author_id)
     if not queue.held(task).delete()[0]:
         return
     attempt = Attempt.objects.select_related("author").get(pk=task.attempt_id)
@@ -67,7 +68,7 @@ def _advance(assignment: Assignment, attempt: Attempt, task: Task, finding: Find
         attempt.known[finding.key] = finding.outcome
 
     marking = Marking(assignment, finding.work, attempt.known)
-    steps = marking.pending(hidden=task.priority == Priority.HIDDEN, ahead=True)
+    steps = marking.pending(hidden=task.may_run_hidden, ahead=True)
     if not (steps and attempt.is_done):  # The old result stands until a rejudge has a whole one.
         attempt.result = replace(marking.attempt, time=attempt.received_at)
         attempt.keys = {

@@ -46,6 +46,12 @@ class Task(models.Model):
         """Whose share of the cores it takes: its team's, or that of all tasks of its priority."""
         return self.team if self.priority < self.Priority.HIDDEN else int(self.priority)
 
+    @property
+    def may_run_hidden(self) -> bool:
+        """A rejudge goes on to the hidden tests that had run, so their points never drop out."""
+        is_rejudge = self.priority == self.Priority.REJUDGE
+        return self.priority == self.Priority.HIDDEN or (is_rejudge and self.attempt.has_met_hidden)
+
 
 class Alert(models.Model):
     """The judge gave up on an attempt."""

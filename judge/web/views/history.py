@@ -5,6 +5,8 @@ from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from judge.course.assignment.deadline import Deadline, course_clock
+from judge.web.assignments import snapshot_of
 from judge.web.models import GradeChange, HistoryEntry, Person, ServedAssignment
 from judge.web.views.access import Request, allow
 from judge.web.views.paging import page_of
@@ -28,6 +30,11 @@ def entry_page(request: Request, entry: int) -> HttpResponse:
 def mark_as_seen(request: Request, entry: int) -> HttpResponse:
     HistoryEntry.objects.filter(pk=entry).update(needs_attention=False)
     return redirect("history")
+
+
+def history_clock() -> Deadline:
+    listed = ServedAssignment.objects.filter(is_listed=True).order_by("pk")
+    return course_clock([snapshot_of(served).assignment.deadline for served in listed])
 
 
 def undecided_entries() -> list[int]:
