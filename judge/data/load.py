@@ -6,12 +6,15 @@ imported when their format comes, so that a harness file starts with none of the
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from judge.data.catalog import BUNDLED, Bundled
 from judge.data.columns.assemble import build_dataset
+from judge.data.columns.numbers import with_numbers
 from judge.data.dataset import Dataset
-from judge.data.formats import harness
+from judge.data.formats.harness import read_harness
+from judge.data.layout.type_line import types_in_text
 from judge.data.read_options import DEFAULT_OPTIONS, ReadOptions
 from judge.data.table import Table
 from judge.messages import GivenName, Message
@@ -41,7 +44,14 @@ def load_dataset(source: object, options: ReadOptions = DEFAULT_OPTIONS) -> Data
 def _with_rows_of(source: object, table: Table, options: ReadOptions) -> Table:
     from judge.data.layout.join import append_test_rows
 
-    return append_test_rows(table, _read(source, options, training=table))
+    table = _with_own_numbers(table, options)
+    return append_test_rows(table, _with_own_numbers(_read(source, options, table), options))
+
+
+def _with_own_numbers(table: Table, options: ReadOptions) -> Table:
+    """Read before it is joined to another file, which may use the other decimal mark."""
+    columns = with_numbers(table, table.columns, options.decimal, only_certain=True)
+    return replace(table, columns=columns)
 
 
 def _read(source: object, options: ReadOptions, training: Table | None = None) -> Table:
@@ -97,7 +107,8 @@ def _parse(name: str, data: bytes, options: ReadOptions, training: Table | None)
     check_lines(name, data)
     # The original's files are only numbers, which take less time to read than to find an encoding.
     encoding = options.encoding if data.translate(None, _NUMBER_BYTES) else "ascii"
-    return _parse_text(name, content.file_text(name, data, encoding), options, training)
+    text, guess = content.file_text(name, data, encoding)
+    return replace(_parse_text(name, text, options, training), guessed_encodings=frozenset([guess]))
 
 
 def _parse_text(name: str, text: str, options: ReadOptions, training: Table | None) -> Table:
@@ -110,9 +121,9 @@ def _parse_text(name: str, text: str, options: ReadOptions, training: Table | No
     if not options.describe_a_table and is_libsvm(text):
         from judge.data.formats.libsvm import read_libsvm
 
-        return read_libsvm(name, text)
-    if not options.describe_a_table and (table := harness.read_harness(name, text)) is not None:
-        return table
+        return read_libsvm(name, text, training.libsvm_indices if training else None)
+    if not options.describe_a_table and (types := types_in_text(text)):
+        return read_harness(name, text, types)
     from judge.data.layout.find import find_table
     from judge.sheets.delimited import read_grid
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.messages import GivenName, Message
-from judge.sheets.cells import is_gap, quote, text_of, tidy
+from judge.sheets.cells import Key, is_gap, key, quote, text_of, tidy
 from judge.sheets.grid import Grid, Locator
 from judge.support.errors import InputError
 
@@ -82,6 +82,10 @@ class Table:
     """How many of the last rows came from other files than the training file."""
     validation_rows: int = 0
     """How many of those, from the first, came from a validation file."""
+    guessed_encodings: frozenset[str] = frozenset([""])
+    """Of the files that it came from. An empty name stands for a file that needed no guess."""
+    libsvm_indices: range | None = None
+    """The numbers that a LIBSVM file gives its attributes."""
 
     @classmethod
     def of(cls, grid: Grid, columns: list[Column], notes: list[Message]) -> "Table":
@@ -117,6 +121,11 @@ class Table:
             test_rows=int(from_other_files.sum()),
             validation_rows=int(from_other_files[: self.validation_rows].sum()),
         )
+
+
+def name_key(name: str) -> Key:
+    """Equal for two spellings of a column's name, such as `sepal_length` and `Sepal Length`."""
+    return key(name.replace("_", " "))
 
 
 def names_label(text: str) -> bool:

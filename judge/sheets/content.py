@@ -5,7 +5,7 @@ import re
 
 from judge.messages import Message
 from judge.sheets.size_limits import MAX_FILE_BYTES, check_bytes
-from judge.support.encoding import decode
+from judge.support.encoding import encoding_of
 from judge.support.errors import InputError
 from judge.support.spelling import option
 
@@ -26,10 +26,12 @@ def gunzip(name: str, data: bytes) -> bytes:
         raise InputError(Message("sheets.damaged_gzip", source=name)) from None
 
 
-def file_text(name: str, data: bytes, encoding: str | None = None) -> str:
-    """The text, with `\\n` for every line end."""
+def file_text(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with `\\n` for every line end, and its encoding if that was only a guess."""
+    found = encoding or encoding_of(data)
+    guess = "" if encoding or found.startswith(("ascii", "utf")) else found
     try:
-        text = data.decode(encoding) if encoding else decode(data)
+        text = data.decode(found, "strict" if encoding else "backslashreplace")
     except (LookupError, UnicodeError):
         raise InputError(
             Message("sheets.wrong_encoding", source=name, option=option("encoding", encoding))
@@ -38,4 +40,4 @@ def file_text(name: str, data: bytes, encoding: str | None = None) -> str:
         raise InputError(Message("sheets.not_text", source=name))
     if "\r" in text:  # Much quicker than a search for two characters.
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\ufeff", "").replace("\0", "")
+    return text.replace("\ufeff", "").replace("\0", ""), guess

@@ -56,7 +56,7 @@ def read_csv(
         sheets = (sheet.grid(name).rows for sheet in read_sheets(name, data) if sheet.is_visible)
         rows = next(filter(None, sheets), [])
     else:
-        text = file_text(name, data)
+        text, _guess = file_text(name, data)
         rows = split_text(name, text, csv_separator(text), padded=padded, strict=True).rows
     return [list(map(restore, row)) for row in rows]
 

@@ -273,3 +273,15 @@ def test_a_damaged_file_is_read_or_refused_in_our_words(read, text):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "row"),
+    [
+        ("1 1:1 3:1\n-1 2:1\n", "1 2:7\n", [0, 7, 0, "1"]),
+        ("1 1:1 3:1\n-1 2:1\n", "1 2:7 5:9\n", [0, 7, 0, "1"]),
+        ("1 0:1 2:1\n-1 1:1\n", "1 1:7 3:9\n", [0, 7, 0, "1"]),
+    ],
+)
+def test_a_libsvm_test_file_has_the_training_files_attributes(read, rows_of, training, test, row):
+    assert rows_of(read(training, test=test))[-1] == row

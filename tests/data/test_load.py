@@ -63,6 +63,35 @@ def test_test_rows_are_coded_with_the_training_rows(read, rows_of, test):
     assert_says(dataset.notes[-1], "data.only_in_test", values=["'green'"], column=2)
 
 
+@pytest.mark.parametrize(
+    ("training", "test"),
+    [
+        ("a,b,y\n1.5,0.5,no\n2.25,1.5,yes\n", "a;b;y\n1,516;2,5;no\n"),
+        ("a;b;y\n1,5;0,5;no\n2,25;1,5;yes\n", "a,b,y\n1.516,2.5,no\n"),
+        ("a,b,y\n1.512,0.5,no\n2.25,1.5,yes\n", "a;b;y\n1,516;2,5;no\n"),
+        ("a;b;y\n1,5;0,5;no\n2,25;1,5;yes\n", "a;b;y\n1,516;2,5;no\n"),
+    ],
+)
+def test_each_file_has_its_own_decimal_mark(read, rows_of, training, test):
+    assert rows_of(read(training, test=test))[-1] == [1.516, 2.5, "no"]
+
+
+def test_the_training_files_words_tell_a_header_from_a_test_row(read):
+    rows = "red,no\ngreen,yes\n" * 4
+    assert read(rows, test="green,yes\n" + "red,no\n" * 5).test_rows == 6
+    named = "skin_colour,label\n" + rows
+    assert read(named, test="Skin Colour,label\nred,no\n").test_rows == 1
+    with refused("data.test_lacks_columns", names=["'skin_colour'"]):
+        read(named, test="skin_color,label\nred,no\n")
+
+
+def test_a_test_file_whose_encoding_is_misjudged_is_refused(read):
+    text = "age,sex,y\n" + "1,男,a\n2,女,b\n2,男,a\n1,男,b\n" * 9
+    assert len(read(text.encode("gbk"), test=text.encode("gbk")).attributes[1].values) == 2
+    with refused("data.encodings_differ"):
+        read(text, test=text.encode("gbk"))
+
+
 @pytest.mark.parametrize("test", ["0,1\n9,1,-1\n", "9,1,-1\n"])
 def test_a_harness_test_file_needs_no_type_line(read, rows_of, test):
     assert rows_of(read("0,1\n5,0,1\n", test=test)) == [[5, "0", "1"], [9, "1", "-1"]]

@@ -1,5 +1,6 @@
 """From a table and a user's options to the dataset that the harness runs on."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from judge.data.dataset import MAX_CLASSES, MAX_VALUES, UNNAMED_LABEL, Attribute
 from judge.data.read_options import ReadOptions
 from judge.data.table import Column, Numbers, Table
 from judge.messages import Message
-from judge.sheets.cells import is_gap, key, quote_all
+from judge.sheets.cells import Key, is_gap, key, quote_all
 from judge.sheets.size_limits import check_shape
 from judge.support.errors import InputError
 from judge.support.spelling import option
@@ -152,10 +153,18 @@ def _note_rare_classes(table: Table, labels: Numbers, classes: tuple[str, ...]) 
 
 def _note_unseen_words(table: Table, column: Column) -> None:
     """Words that only the test file has often mean that it spells its values another way."""
-    if not isinstance(column.cells, np.ndarray):
-        known = set(map(key, set(column.cells[: -table.test_rows])))
-        tested = dict.fromkeys(column.cells[-table.test_rows :])
-        if new := [text for text in tested if key(text) not in known and not is_gap(text)]:
-            table.notes.append(
-                Message("data.only_in_test", values=quote_all(new, 3), column=column.mention)
-            )
+    if isinstance(column.cells, np.ndarray):
+        return
+    known = set(map(key, set(column.cells[: -table.test_rows])))
+    tested = dict.fromkeys(column.cells[-table.test_rows :])
+    if new := [text for text in tested if key(text) not in known and not is_gap(text)]:
+        unseen = Message("data.only_in_test", values=quote_all(new, 3), column=column.mention)
+        # With few words to go by, the guess of an encoding is often wrong.
+        ours, theirs = _beyond_ascii(known), _beyond_ascii(map(key, tested))
+        if len(table.guessed_encodings) > 1 and ours and theirs and not ours & theirs:
+            raise InputError(Message.joined(unseen, Message("data.encodings_differ")))
+        table.notes.append(unseen)
+
+
+def _beyond_ascii(values: Iterable[Key]) -> set[str]:
+    return {word for _, word in values if not word.isascii()}

@@ -20,8 +20,13 @@ Readings = dict[str, dict[str, float]]
 """For each text in a column, its value under each decimal mark that fits it."""
 
 
-def with_numbers(table: Table, columns: list[Column], decimal: str | None) -> list[Column]:
-    """The same columns, with numbers for cells wherever every cell is a number or a gap."""
+def with_numbers(
+    table: Table, columns: list[Column], decimal: str | None, only_certain: bool = False
+) -> list[Column]:
+    """The same columns, with numbers for cells wherever every cell is a number or a gap.
+
+    With `only_certain`, a column stays text if it has a unit, or if no decimal mark is known.
+    """
     numbers: dict[int, Numbers] = {}
     doubtful: list[tuple[Column, Readings]] = []
     marks: set[str] = set()
@@ -32,14 +37,14 @@ def with_numbers(table: Table, columns: list[Column], decimal: str | None) -> li
         if (simple := _simple_numbers(column.cells)) is not None:
             numbers[column.number], mark = simple
             marks.update(mark)
-        elif (found := _readings(table, column)) is not None:
+        elif (found := _readings(table, column, not only_certain)) is not None:
             doubtful.append((column, found))
             marks |= _marks_shown(found)
     for column, found in doubtful:
-        values = _settle(
-            table, column, found, decimal or _only(_marks_shown(found)) or _only(marks)
-        )
-        numbers[column.number] = np.array([values[text] for text in column.texts()])
+        known_mark = decimal or _only(_marks_shown(found)) or _only(marks)
+        if known_mark or not only_certain:
+            values = _settle(table, column, found, known_mark)
+            numbers[column.number] = np.array([values[text] for text in column.texts()])
     return [replace(column, cells=numbers.get(column.number, column.cells)) for column in columns]
 
 
@@ -64,7 +69,7 @@ def _simple_numbers(texts: Sequence[str]) -> tuple[Numbers, str] | None:
         return None
 
 
-def _readings(table: Table, column: Column) -> Readings | None:
+def _readings(table: Table, column: Column, may_have_unit: bool) -> Readings | None:
     """None if the column holds a word. A unit that every number has is no word."""
     found: Readings = {}
     units = set()
@@ -73,7 +78,7 @@ def _readings(table: Table, column: Column) -> Readings | None:
             found[text] = dict.fromkeys(".,", math.nan)
             continue
         found[text], unit = readings(text), ""
-        if not found[text] and column.kind != "discrete":
+        if not found[text] and may_have_unit and column.kind != "discrete":
             found[text], unit = _without_unit(text)
         units.add(unit)
         if not found[text] or len(units) > 1:

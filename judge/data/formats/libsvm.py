@@ -12,7 +12,8 @@ from judge.sheets.size_limits import check_shape
 from judge.support.errors import InputError
 
 
-def read_libsvm(source: str, text: str) -> Table:
+def read_libsvm(source: str, text: str, indices: range | None = None) -> Table:
+    """A file has no width of its own, so a test file is given its training file's `indices`."""
     lines = {
         number: words
         for number, line in enumerate(text.split("\n"), 1)
@@ -22,15 +23,16 @@ def read_libsvm(source: str, text: str) -> Table:
     rows = [
         dict(_pair(word, locate, at) for word in row[1:]) for at, row in enumerate(lines.values())
     ]
-    width = max(max(row, default=0) for row in rows) + 1
+    end = max(max(row, default=0) for row in rows) + 1
+    indices = indices or range(0 if any(0 in row for row in rows) else 1, end)  # Some count from 0.
+    width = max(end, indices.stop)
     check_shape(source, len(rows), width)
     cells = np.zeros((len(rows), width))
     for at, row in enumerate(rows):
         cells[at, list(row)] = list(row.values())
-    first = 0 if any(0 in row for row in rows) else 1  # scikit-learn counts from 0.
-    columns = [Column(number, "", each) for number, each in enumerate(cells.T[first:], 1)]
+    columns = [Column(number, "", cells[:, index]) for number, index in enumerate(indices, 1)]
     label = Column(len(columns) + 1, "", [row[0] for row in lines.values()], is_label=True)
-    return Table(source, [*columns, label], locate)
+    return Table(source, [*columns, label], locate, libsvm_indices=indices)
 
 
 def _pair(word: str, locate: Locator, row: int) -> tuple[int, float]:

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from judge.data.formats import harness, orange
+import numpy as np
+
+from judge.data.formats import orange
+from judge.data.formats.harness import read_harness
 from judge.data.layout.row_kinds import Profile, is_comment, is_remark, is_subheading, is_total
+from judge.data.layout.type_line import types_in_row
 from judge.data.read_options import ReadOptions
-from judge.data.table import Column, Table
+from judge.data.table import Column, Table, name_key
 from judge.messages import Message
 from judge.sheets.cells import is_word, key, number, quote_all, tidy
 from judge.sheets.grid import Grid, filled, no_rows, usual
@@ -21,8 +25,8 @@ def find_table(grid: Grid, options: ReadOptions, training: Table | None = None) 
     profile = Profile(grid.rows, width)
     rows, top = grid.rows, _first_table_row(grid.rows, profile)
     notes = grid.skipped(range(top), "data.skipped_above")
-    if options.header is None and (types := harness.types_in_row(rows[top], width)):
-        table = harness.table_below_types(grid.select(range(top + 1, len(rows))), types)
+    if options.header is None and (types := types_in_row(rows[top], width)):
+        table = read_harness(grid.source, grid.select(range(top + 1, len(rows))), types)
         return replace(table, notes=notes + table.notes)
 
     header, start, end = [""] * width, top, len(rows)
@@ -97,16 +101,18 @@ def _has_header(
     grid: Grid, top: int, profile: Profile, options: ReadOptions, training: Table | None
 ) -> bool:
     row = grid.rows[top]
-    spelt = {key(cell) for cell in filled(row)}
     if training is not None:
-        names = {key(name) for name in training.names if name}
-        return spelt == names or (options.header is not False and bool(profile.is_header(row)))
+        answer = _heads_test_rows(row, training)
+        if answer is None and options.header is not False:
+            answer = profile.is_header(row)
+        return bool(answer)
     if options.header is not None:
         return options.header
     if len(grid.rows) == top + 1:
         raise no_rows(grid.source)
     answer = profile.is_header(row)
-    if answer is None and key(str(options.label)) in spelt and number(str(options.label)) is None:
+    label = str(options.label or "")
+    if answer is None and is_word(label) and key(label) in map(key, row):
         return True
     if answer is None:
         seen = profile.weigh(row)
@@ -127,6 +133,21 @@ def _has_header(
             Message("data.types_or_data", place=grid.locate(top), option=option("header", False))
         )
     return answer
+
+
+def _heads_test_rows(row: list[str], training: Table) -> bool | None:
+    """A test file may have too few rows to tell by, so the training file's words decide first."""
+    names = {name_key(name) for name in training.names if name}
+    if names == set(map(name_key, filled(row))):
+        return True
+    if not (words := set(map(name_key, filter(is_word, row)))):
+        return None
+    for column in training.columns:
+        if not isinstance(column.cells, np.ndarray):
+            words -= set(map(name_key, set(column.cells)))
+    if not words:
+        return False
+    return True if words & names else None
 
 
 def _could_be_types(rows: list[list[str]], profile: Profile) -> bool:

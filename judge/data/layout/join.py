@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from judge.data.table import Column, Table
+from judge.data.table import Column, Table, name_key
 from judge.messages import Message
-from judge.sheets.cells import key, quote_all
+from judge.sheets.cells import quote_all
 from judge.support.errors import InputError
 
 
@@ -19,15 +19,16 @@ def append_test_rows(training: Table, test: Table) -> Table:
         locate=lambda row: training.locate(row) if row < rows else test.locate(row - rows),
         notes=[*training.notes, *test.notes],
         test_rows=training.test_rows + len(test),
+        guessed_encodings=training.guessed_encodings | test.guessed_encodings,
     )
 
 
 def _matching_columns(training: Table, test: Table) -> list[Column]:
     """By name where both files have a header, and otherwise by position."""
-    wanted, found = ([key(name) for name in table.names] for table in (training, test))
+    wanted, found = ([name_key(name) for name in table.names] for table in (training, test))
     if any(training.names) and any(test.names) and wanted != found:
         by_name = dict(zip(found, test.columns, strict=True))
-        missing = [column.title for column in training.columns if key(column.name) not in by_name]
+        missing = [each.title for each in training.columns if name_key(each.name) not in by_name]
         if missing:
             raise InputError(
                 Message("data.test_lacks_columns", source=test.source, names=quote_all(missing))
