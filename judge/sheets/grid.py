@@ -38,7 +38,7 @@ class Grid:
         """The note of this id, if any of the rows were left out."""
         if not rows:
             return []
-        text = quote(" ".join(filled(self.rows[rows[0]])))
+        text = quote(f"{self.separator.strip()} ".join(filled(self.rows[rows[0]])))
         return [Message(id, count=len(rows), place=self.locate(rows[0]), text=text)]
 
 

@@ -66,6 +66,10 @@ def test_savings(read, rows_of, saving, header):
     assert dataset.attributes[1].name == ("heat" if header else "column 2")
 
 
+def test_a_skipped_title_is_quoted_with_its_comma(read):
+    assert read(SAVINGS["title"]([NAMES, *ROWS])).notes[0].args["text"] == "'Tennis, 2024'"
+
+
 @pytest.mark.parametrize(
     "rows",
     [
