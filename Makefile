@@ -35,6 +35,7 @@ demo: .venv/.judge
 	rm -rf build/demo
 	$(BIN)/judge new build/demo/assignment
 	$(BIN)/judge grade build/demo/assignment docs/example-class --out build/demo/grades
+	mkdir build/demo/homework && cp docs/example-homework/late-days.csv build/demo/homework
 	$(BIN)/judge grade docs/example-homework docs/example-homework/download \
 		--roster docs/example-homework/roster.csv --out build/demo/homework
 	$(BIN)/judge grade docs/example-sheet docs/example-sheet/class --out build/demo/sheet

@@ -133,6 +133,8 @@ class Grade:
     late: bool = False
     days_late: int = 0
     penalty_percent: float = 0
+    lacks_late_days: bool = False
+    """The penalty depends on how late the work is, and the download does not say."""
     problem: Message | None = None
     """Why there was nothing to run."""
     notes: tuple[Message, ...] = ()
@@ -149,11 +151,13 @@ class Grade:
 
     @property
     def earned(self) -> float | None:
+        if self.lacks_late_days:
+            return None
         return self.before_penalty and less_percent(self.before_penalty, self.penalty_percent)
 
     @property
     def points(self) -> float | None:
-        """None if the judge failed, or if the total has changed under an override."""
+        """None, with a `why_no_points`, where any figure would be a guess."""
         override, earned = self.override, self.earned
         if override is None:
             return earned
@@ -172,7 +176,9 @@ class Grade:
         if self.override and not self.override.relative:
             total = number(self.max_points)
             return Message("moves.override_outdated", points=self.override.text, total=total)
-        return Message("moves.judge_failed")
+        if self.before_penalty is None:
+            return Message("moves.judge_failed")
+        return Message("results.late_by_unknown")
 
     @property
     def open_scores(self) -> list[Score]:

@@ -99,7 +99,7 @@ def test_a_hidden_test_is_shown_to_the_teacher_alone(tmp_path):
     assert not re.search("LEAK|ValueError|987654|secret", feedback)
     assert "100.00" not in (out / "feedback" / "b.txt").read_text()
 
-    write(out, {"overrides.csv": "student,points,reason\na,9,Appeal upheld\n"})
+    write(out, {"overrides.csv": "student,points,reason\na,9 of 13,Appeal upheld\n"})
     appeal = judge(*GRADE, "--student", "A").stdout
     recorded = Message(
         "grading.recorded_differs", path="out/grades.csv", points=8, option="--fresh"

@@ -21,7 +21,6 @@ from judge.course.gradescope import container as fitting
 from judge.course.gradescope.autograder_results import AutograderResults, Settings
 from judge.course.gradescope.metadata import read_metadata
 from judge.course.grading.scoring import JudgedAttempt
-from judge.course.report.feedback import NOT_GRADED
 from judge.course.students import named_student
 from judge.messages import Message
 from judge.submission.work import work_of_files
@@ -93,7 +92,8 @@ class Container:
         shutil.rmtree(self.root / "submission", ignore_errors=True)
         write(self.root / "submission", files)
         assert self.run(*prefix, "bash", "run_autograder").returncode == 0
-        return json.loads((self.root / "results" / "results.json").read_text())
+        results = self.root / "results" / "results.json"
+        return json.loads(results.read_text()) if results.exists() else None
 
 
 @pytest.fixture(scope="module")
@@ -135,10 +135,20 @@ def test_scores_visibility_and_the_leaderboard(container):
     assert results["score"] == 0 and "answer.pdf" in results["output"]
 
 
-def test_a_judge_that_cannot_start_leaves_valid_results(container):
-    container.grade({"answer.pdf": "%PDF"})
-    results = container.grade({"answer.py": RIGHT}, prefix=["env", "PYTHONHOME=/nowhere"])
-    assert results["extra_data"] == {"verdict": "IE"} and str(NOT_GRADED) in results["output"]
+def test_a_judge_that_cannot_start_gives_no_score(container):
+    write(container.root, {"results/results.json": "{}"})
+    assert container.grade({"answer.py": RIGHT}, prefix=["env", "PYTHONHOME=/nowhere"]) is None
+
+
+@pytest.mark.parametrize("previous", [[], [{"submission_time": "2027-03-01T00:00:00Z"}]])
+def test_a_failure_gives_no_score_unless_an_earlier_one_is_known(tmp_path, monkeypatch, previous):
+    failed = JudgedAttempt(outcomes={"Formula": Outcome(Verdict.IE)})
+    monkeypatch.setattr(fitting.Container, "judge", lambda *_, **__: failed)
+    metadata = json.dumps({"previous_submissions": previous})
+    write(tmp_path, {"submission_metadata.json": metadata, "submission/a.py": RIGHT})
+    assignment = read_assignment(kit.assignment(tmp_path / "hw", CHECK))
+    autograder.grade(tmp_path, assignment, Settings("after_published", True, 10))
+    assert not (tmp_path / "results" / "results.json").exists()
 
 
 def assert_nothing_opens(container, prefix=()):

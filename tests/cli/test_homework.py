@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,9 @@ from judge.course.assignment import read_assignment
 from judge.course.grades import SameCode
 from judge.course.grading.one_student import practise
 from judge.course.report.attention import attention
+from judge.course.report.feedback import NOT_GRADED
 from judge.messages import Message
+from judge.support.errors import InputError
 from tests.course import kit
 from tests.course.kit import (
     CHECK,
@@ -28,6 +31,7 @@ from tests.course.kit import (
     rows,
     write,
 )
+from tests.raising import raises
 from tests.support import ROOT, SUBMISSIONS, judge
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs confinement")
@@ -50,7 +54,21 @@ def test_the_example_homework(tmp_path):
     example = ROOT / "docs" / "example-homework"
     shutil.copytree(example, "hw")
     kit.shorten_runs(tmp_path / "hw")
+    asked = grade_class(example / "download", roster=tmp_path / "hw" / "roster.csv")
+    assert [g.student for g in asked.results.grades if g.points is None] == [
+        "Student 4",
+        "Student 5",
+    ]
+    assert asked.results.remarks == (
+        Message("grading.give_late_days", file=Path("out/late-days.csv")),
+    )
+    answers = rows(example / "late-days.csv")
+    blank = {name: row | {"days_late": ""} for name, row in answers.items()}
+    assert rows(tmp_path / "out" / "late-days.csv") == blank
+
+    shutil.copy(example / "late-days.csv", "out")
     graded = grade_class(example / "download", roster=tmp_path / "hw" / "roster.csv")
+    assert graded.ran == 0 and all(c.why.find("moves.late_days_given") for c in graded.changes)
     assert points(tmp_path / "out") == {
         "Student 1": "30",
         "Student 2": "30",  # A pair, of whom one handed in.
@@ -63,12 +81,34 @@ def test_the_example_homework(tmp_path):
         "Student 9": "0",
     }
     flagged = [each.args for each in attention(graded.results) if each.id == "grading.applies_to"]
-    assert {"note": Message("results.late_by_unknown"), "students": "Student 4"} in flagged
     assert {"note": Message("results.nothing_submitted"), "students": "Student 9"} in flagged
 
     edit(tmp_path / "hw" / "assignment.toml", "percent_per_day = 10", "percent_per_day = 50")
     again = grade_class(example / "download", roster=tmp_path / "hw" / "roster.csv")
     assert (again.ran, moved(again)) == (0, [("Student 4", 27, 15)])
+
+
+def test_late_days_hold_for_one_submission_and_an_override_needs_none(tmp_path):
+    kit.assignment(tmp_path / "hw", CHECK, "late = { percent_per_day = 10, days = 3 }")
+    write(tmp_path / "class", {"a_LATE_1_11_x.py": RIGHT, "b_LATE_2_12_x.py": RIGHT})
+    days = "Days_late;Student;Submission;Note\n2,5;a;a_LATE_1_11_x.py;Ill\n"
+    overrides = "student,points,reason\nb,5 of 8,Oral\n"
+    out = write(tmp_path / "out", {"late-days.csv": days, "overrides.csv": overrides})
+    assert judge(*GRADE).returncode == 0 and points(out) == {"a": "5.6", "b": "5"}
+
+    write(tmp_path / "class", {"a_LATE_1_13_x-1.py": RIGHT})
+    assert judge(*GRADE).returncode == 3 and points(out) == {"a": "", "b": "5"}
+    assert str(NOT_GRADED) not in (out / "feedback" / "canvas-1.txt").read_text()
+    asked = rows(out / "late-days.csv", "submission")
+    assert {name: (row["days_late"], row["note"]) for name, row in asked.items()} == {
+        "a_LATE_1_11_x.py": ("2,5", "Ill"),
+        "a_LATE_1_13_x-1.py": ("", None),
+    }
+    edit(out / "late-days.csv", "a,,", "a,-1,")
+    with raises(InputError, "grading.bad_days", name="a", text="-1"):
+        grade_class()
+    edit(out / "late-days.csv", "a,-1,", "a,4,")  # Too late, so the attempt before it counts.
+    assert moved(grade_class()) == [("a", None, 5.6)]
 
 
 def test_the_best_file_counts_at_home_as_in_class(tmp_path):

@@ -164,11 +164,11 @@ def test_a_lost_grade_is_listed_before_falls_and_rises():
     ]
 
 
-def typed(folder, cell, total=10, last=None):
+def typed(folder, cell, total=10, last=None, now=None):
     write(folder, {"o.csv": f'student,points,reason\ns,"{cell}",Appeal\n'})
     if last:
         last = Results(title="", tests=(last.scores[0].test,), grades=(last,), confinement="")
-    return read_overrides(folder / "o.csv", total, lambda _: STUDENT, last)[STUDENT]
+    return read_overrides(folder / "o.csv", total, lambda _: STUDENT, last, {STUDENT: now})[STUDENT]
 
 
 @pytest.mark.parametrize("cell", ["", "ten", "75%", "9%", "75", "+75", "nan", "++1", "1 of"])
@@ -210,9 +210,19 @@ def test_a_plus_sign_that_a_spreadsheet_dropped_is_asked_about(tmp_path):
         typed(tmp_path, "2", total=8, last=last)
 
 
+def test_a_new_bare_number_is_asked_about_if_it_could_be_added(tmp_path):
+    full, zero = (grade_of(tmp_path, CHECK, {"Formula": each}) for each in (OK, WA))
+    with raises(InputError, "overrides.lost_sign", points="2", text="2 of 8"):
+        typed(tmp_path, "2", total=8, now=full)
+    recorded = replace(full, override=Override(2, "Appeal"))
+    clear = [("2 of 8", full, None), ("2", zero, None), ("2", full, recorded), ("7", full, None)]
+    for cell, now, last in clear:
+        assert not typed(tmp_path, cell, 8, last, now).relative
+
+
 def test_overrides_as_a_spreadsheet_saves_them(tmp_path):
     write(tmp_path, {"o.csv": "Appeals;;\r\nReason;Student;Points\r\n;;\r\nLate, ill; a ;7,5\r\n"})
-    found = read_overrides(tmp_path / "o.csv", 10, lambda _: STUDENT, None)
+    found = read_overrides(tmp_path / "o.csv", 10, lambda _: STUDENT, None, {})
     assert found == {STUDENT: Override(7.5, "Late, ill", out_of=10)}
 
 

@@ -108,10 +108,17 @@ def test_anonymous_canvas(pack):
 
 
 def test_a_file_each(pack):
-    names = ("student-1", "student-2", "student", "a", "a (1)")
+    names = ("student-1", "student-2", "a", "b (1)")
     download = open_download(pack({f"{name}.py": code(1) for name in names} | {"a.pdf": b""}))
     assert attempts(download) == {name: [[f"{name}.py"]] for name in names}
-    assert download.remarks[0].find("download.kept_apart").args["names"] == ["a", "a (1)"]
+
+
+@pytest.mark.parametrize("names", [["a", "a (1)"], ["a", "a-1"], ["a (1)", "a (2)"]])
+def test_a_copy_that_may_be_another_students_is_asked_about(tmp_path, names):
+    write(tmp_path, {f"{name}.py": code(1) for name in [*names, "bo"]})
+    with raises(InputError, "download.copy_or_student", names=names):
+        open_download(tmp_path)
+    assert open_download(tmp_path, [BO]).remarks[0].id == "download.kept_apart"
 
 
 def test_a_copy_of_a_student_number_is_a_later_attempt_whatever_the_files_times(tmp_path):

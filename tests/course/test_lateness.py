@@ -9,9 +9,12 @@ import pytest
 
 from judge.course.assignment import read_assignment
 from judge.course.grades import Outcome, Override
+from judge.course.grading.late_days import with_late_days
 from judge.course.grading.scoring import JudgedAttempt, counting_attempt, extension_of, make_grade
-from judge.course.handins import Student
+from judge.course.handins import Handin, Student
+from judge.course.handins.sent_attempts import SentAttempt
 from judge.course.report.feedback import feedback_text
+from judge.messages import Message
 from judge.verdicts import Verdict
 from tests.course.kit import CHECK, HIDDEN, RUN, assignment
 
@@ -60,10 +63,24 @@ def test_feedback_has_the_marks_before_and_after_and_the_offset(read):
     assert re.search(r"\b1 .* 10%.* 8 .* 7\.2", text)
 
 
-@pytest.mark.parametrize(("top", "points"), [("", 8), (DUE, 0), (LATE, 7.2), (DUE + LATE, 7.2)])
+@pytest.mark.parametrize(("top", "points"), [("", 8), (DUE, 0), (LATE, None), (DUE + LATE, None)])
 def test_a_download_that_says_only_late(read, top, points):
     grade = make_grade(read(top), STUDENT, [attempt(late=True)])
-    assert (grade.points, grade.late, bool(grade.flags)) == (points, True, bool(top))
+    assert (grade.points, grade.late) == (points, True)
+    assert grade.why_no_points == (Message("results.late_by_unknown") if points is None else None)
+
+
+@pytest.mark.parametrize("own_due", [None, datetime(2027, 3, 19, 12)])
+@pytest.mark.parametrize(("days", "points"), [(0, 8), (1, 7.2), (3, 5.6), (4, 0)])
+def test_late_days_count_from_the_students_own_due_time(read, own_due, days, points):
+    homework, student = read(DUE + LATE), replace(STUDENT, due=own_due)
+    handin = Handin((student,), (SentAttempt((), (), late=True, late_name="a"),))
+    (sent,) = with_late_days(homework, handin, {"a": days}).attempts
+    dated, extension = (
+        attempt(late=sent.late, late_by=sent.late_by),
+        extension_of(homework, [student]),
+    )
+    assert make_grade(homework, student, [dated], extension).points == points
 
 
 def test_a_group_has_its_longest_extension(read):
@@ -73,7 +90,7 @@ def test_a_group_has_its_longest_extension(read):
     assert homework.deadline.closes_at(extension) == utc("22 16:00")
     ways = attempt(time=TOO_LATE), attempt(late=True, late_by=timedelta(days=6)), attempt(late=True)
     points = [make_grade(homework, STUDENT, [each], extension).points for each in ways]
-    assert points == [7.2, 7.2, 8]
+    assert points == [7.2, 7.2, None]
 
 
 @pytest.mark.parametrize(

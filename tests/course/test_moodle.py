@@ -12,14 +12,17 @@ from judge.course.gradebook.moodle_status import Status
 from judge.course.grades import Outcome
 from judge.course.grading.scoring import JudgedAttempt, extension_of, make_grade
 from judge.course.handins import open_download, read_roster
+from judge.support.errors import InputError
 from judge.verdicts import Verdict
 from tests.course import kit
 from tests.course.downloads import code, gradebook, roster, write
+from tests.raising import raises
 from tests.support import SHARED, needs_shared
 
 CASES = SHARED / "cases" / "moodle"
 RULES = 'due = "{}"\ntimezone = "{}"\nlate = {{ percent_per_day = 10 }}'
 SENT, NOTHING = "Przesłane do oceny", "Nie przesłano"
+COLOURS = ["Rote Gruppe", "Rote Gruppe", "Blau"]
 
 
 def may(day, time="12:00"):
@@ -138,7 +141,7 @@ def test_a_draft(state):
     [
         ("Wydział,Stan", "", [["Fizyka", SENT]] * 3, [None] * 3),
         (
-            "Stan,Grupa",
+            "Stan,Gruppe",
             "",
             [[SENT, "Sowy"], [SENT, "Sowy"], [SENT, "Lisy"]],
             ["Sowy", "Sowy", "Lisy"],
@@ -152,11 +155,12 @@ def test_a_draft(state):
         ("Stan,Od,Do,Grupa", "", [[SENT, "", may(9), "A1"]] * 3, ["A1"] * 3),
         ("Stan,Oceniający", "Etap,", [[f"{SENT} - Nowe", who] for who in "XYY"], [None] * 3),
         (
-            "Stan,Grupa",
+            "Stan,Gruppe",
             "",
-            [[SENT, f"Grupa {x}"] for x in ("A", "A", "domyślna")],
-            ["Grupa A"] * 2 + [None],
+            [[SENT, name] for name in ("Rote Gruppe", "Rote Gruppe", "Standard-Gruppe")],
+            ["Rote Gruppe"] * 2 + [None],
         ),
+        ("Stan,Gruppe", "", [[SENT, name] for name in COLOURS], COLOURS),
     ],
 )
 def test_columns_are_found_by_their_places(tmp_path, between, after, rows, groups):
@@ -166,6 +170,12 @@ def test_columns_are_found_by_their_places(tmp_path, between, after, rows, group
         zip("ABC", groups, strict=True)
     )
     assert {row.status.state for row in gradebook(tmp_path, text).rows.values()} == {SENT}
+
+
+def test_a_roster_whose_default_group_has_an_unknown_name_is_refused(tmp_path):
+    text = polish([["A", SENT, "Sowy", may(1)], ["B", SENT, "Lisy 2", may(2)]], "Stan,Grupa")
+    with raises(InputError, "gradebook.which_default_group", names=["Sowy"]):
+        roster(tmp_path, text)
 
 
 @pytest.mark.parametrize(("zone", "due"), [("UTC", "12:00"), ("Asia/Shanghai", "20:00")])
@@ -205,7 +215,7 @@ def test_a_group_has_its_longest_extension_and_the_default_group_its_folder(tmp_
     rows = [
         ["Ann", late, "A1"],
         ["Bo", f"{SENT} - Do: {may(12)}", "A1"],
-        ["Cy", late, "Grupa domyślna"],
+        ["Cy", late, "Standard-Gruppe"],
     ]
     book = gradebook(tmp_path, polish([[*row, may(11)] for row in rows], "Stan,Grupa"))
     grades, download = graded(tmp_path, ["A1_7", "Default group"], book)
@@ -227,8 +237,10 @@ def test_a_regrade_has_a_date_that_moodle_reads_and_a_lock_keeps_its_comment(tmp
 @pytest.mark.parametrize(
     ("top", "name", "told"),
     [
-        ('counts = "best"', "ann_101_9_wrong.py", ["download.best_needs_history"]),
-        ('counts = "best"', "ann_101_9_a.py", []),
+        ('counts = "best"', "ann_101_9_wrong-1.py", ["download.best_needs_history"]),
+        ('counts = "best"', "ann_101_9_wrong.py", []),
+        ('counts = "best"', "ann_101_9_a-1.py", []),
+        ('counts = "best"', "Ann_1_assignsubmission_file_wrong-1.py", []),
         ("attempts = 2", "Ann_1_assignsubmission_file/a.py", ["download.limit_needs_history"]),
         ('counts = "best"\nattempts = 2', "ann.py", []),
     ],
@@ -239,4 +251,5 @@ def test_rules_that_need_earlier_submissions_are_pointed_out(
     monkeypatch.chdir(tmp_path)
     kit.assignment(tmp_path / "hw", kit.CHECK, top)
     write(tmp_path / "class", {name: "" if "wrong" in name else kit.RIGHT})
-    assert [remark.id for remark in kit.grade_class().results.remarks] == told
+    results = kit.grade_class().results
+    assert [each.id for each in (*results.remarks, *results.grades[0].flags)] == told

@@ -77,11 +77,11 @@ class Standings:
 
 
 def entries_of(grades: Mapping[str, Grade]) -> Entries:
-    """Work that came too late to earn anything has no place."""
+    """Work that came too late to earn anything, or may have, has no place."""
     return {
         key: {score.test.name: score.outcome for score in grade.scores}
         for key, grade in grades.items()
-        if grade.penalty_percent < 100
+        if grade.penalty_percent < 100 and not grade.lacks_late_days
     }
 
 

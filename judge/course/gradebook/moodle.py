@@ -10,7 +10,7 @@ from judge.course.enrolment import RosterRow
 from judge.course.gradebook.moodle_columns import BRACKETED, WorksheetColumns
 from judge.course.gradebook.moodle_dates import read_date
 from judge.course.gradebook.sheet import Sheet, SheetRow, Table, as_table, cells_of, heading
-from judge.course.students import listed_names, platform_student
+from judge.course.students import fold, listed_names, platform_student
 from judge.messages import Message
 from judge.sheets.spreadsheet import parse_number
 from judge.support.errors import InputError
@@ -20,6 +20,14 @@ _COMMENT_LEAD = "Automatic grading: "
 _OUR_COMMENT = re.compile(_COMMENT_LEAD + r"[^<\r\n]*")
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
 _SIGNS = re.compile(r'(?<=;)[\s"=+@＝＋－＠-]*[=+@＝＋－＠-]')
+# What Moodle calls those who are in no group. Nothing but the name sets them apart in a worksheet.
+_DEFAULT_GROUP_NAMES = (
+    "Default group, Standard-Gruppe, Standardgrupp, Standaard groep, Groupe par défaut, "
+    "Gruppo di default, Grupo por defecto, Grupo predeterminado, Grupo predefinido, Grupo padrão, "
+    "Grup per omissió, Grup bawaan, Varsayılan grup, Privzeta skupina, Nhóm mặc định, "
+    "Группа по умолчанию, 默认小组, 默认分组, 預設群組, デフォルトグループ"
+)
+_DEFAULT_GROUPS = {fold(name) for name in _DEFAULT_GROUP_NAMES.split(", ")}
 
 
 def read(rows: Table) -> Sheet | None:
@@ -55,6 +63,7 @@ def roster(rows: Table) -> list[RosterRow]:
     if sum(bool(BRACKETED.search(cell)) for cell in headings) < 2 and "identifier" not in headings:
         return []
     columns = WorksheetColumns(table[0], table[1:])
+    _require_known_language(columns)
     given = frozenset({"name"} if columns.group is None else {"name", "group"})
     found, no_group = [], _default_group(columns)
     for row in _rows(table, columns):
@@ -114,18 +123,20 @@ def _maximum(header: Sequence[str], columns: WorksheetColumns) -> float | None:
 
 
 def _default_group(columns: WorksheetColumns) -> str | None:
-    """Moodle's name for those in no group is the column's heading with a word, not a number."""
+    names = set() if columns.group is None else set(columns.cells(columns.group))
+    return next((name for name in names if fold(name) in _DEFAULT_GROUPS), None)
+
+
+def _require_known_language(columns: WorksheetColumns) -> None:
+    """Otherwise all who have no group would become one, and share their work and grade."""
     if columns.group is None:
-        return None
-    title = columns.headings[columns.group]
-    stem = title[: max(2, len(title) - 2)]  # Its ending may change.
-    names = [
-        name
-        for name in set(columns.cells(columns.group))
-        if stem in heading(name) and re.fullmatch(r"\D+", name)
-        if len(name.replace(" ", "")) > len(title) + 1
-    ]
-    return printable(names[0]) if len(names) == 1 else None
+        return
+    title = fold(columns.headings[columns.group])
+    is_known = _default_group(columns) or any(title in name for name in _DEFAULT_GROUPS)
+    unnumbered = {each for each in columns.cells(columns.group) if re.fullmatch(r"\D+", each)}
+    if unnumbered and not is_known:
+        names = sorted(map(printable, unnumbered))
+        raise InputError(Message("gradebook.which_default_group", names=names))
 
 
 def _rows(table: Table, columns: WorksheetColumns) -> list[SheetRow]:

@@ -1,7 +1,7 @@
 """`python -m judge.course.gradescope set-up|grade ROOT`, as the autograder's scripts run it.
 
-What this prints, only the teacher sees. If it fails, the results that were put in place beforehand
-stand, and say that this submission was not graded.
+What this prints, only the teacher sees. If it fails, an earlier attempt's grade stands, or else
+there are no results.
 """
 
 import json
@@ -52,7 +52,8 @@ def grade(root: Path, assignment: Assignment, settings: Settings) -> None:
     assignment = metadata.dated(assignment)
     report = AutograderResults(assignment, settings, metadata.members)
     earlier, now = earlier_attempts(assignment, metadata.earlier), metadata.created_at
-    write(report.failure(earlier))  # This stands unless the grading gets to its end.
+    if failure := report.failure(earlier):
+        write(failure)  # This stands unless the grading gets to its end.
     if attempts_allowed(assignment, [*earlier, JudgedAttempt()]) <= len(earlier):
         used = ngettext(
             "You have used your {count} attempt, so this submission was not graded.",

@@ -26,9 +26,8 @@ from judge.support.terminal import plain
 from judge.verdicts import Verdict
 
 UNKNOWN = Message("gradescope.results_unknown")
-# The default format would render a student's text as HTML. Standard output is for the teacher.
-_DISPLAY = {"output_format": "text", "stdout_visibility": "hidden"}
 _FAILED = {"verdict": Verdict.IE.value}
+"""The `extra_data` with which 0.2.0 gave a 0 for its own fault."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,8 @@ class AutograderResults:
         return {
             "score": grade.points,
             "output": plain("\n\n".join(filter(None, [self._overview(attempts), remark]))),
-            **_DISPLAY,
+            "output_format": "text",  # The default would render a student's text as HTML.
+            "stdout_visibility": "hidden",
             "tests": [
                 {"number": str(number), **_test(score, whole.outcome, self.settings)}
                 for number, (score, whole) in enumerate(zip(shown, grade.scores, strict=True), 1)
@@ -79,10 +79,14 @@ class AutograderResults:
             "extra_data": {"verdict": grade.verdict.value, "carried": as_plain(carried)},
         }
 
-    def failure(self, earlier: Sequence[JudgedAttempt]) -> dict[str, Any]:
-        """The judge's own fault costs no attempt, and takes away no grade."""
-        if not earlier:
-            return not_graded()
+    def failure(self, earlier: Sequence[JudgedAttempt]) -> dict[str, Any] | None:
+        """The judge's own fault costs no attempt, and takes away no grade.
+
+        Results must have a score, so there are none if no earlier grade is known. Gradescope then
+        records that the autograder failed.
+        """
+        if not earlier or self.grade(earlier).problem == UNKNOWN:
+            return None
         remark = _("That grade is for an earlier attempt. This is the result of the new attempt:")
         results = self.results(earlier, f"{remark}\n{NOT_GRADED}")
         results["extra_data"]["verdict"] = Verdict.IE.value
@@ -113,16 +117,6 @@ class AutograderResults:
         if not self.assignment.has_hidden_tests:
             return text
         return _("These points are for the visible tests only.") + "\n" + text
-
-
-def not_graded() -> dict[str, Any]:
-    """Gradescope needs a score, so this says that the 0 is none."""
-    return {
-        "score": 0,
-        "output": f"{NOT_GRADED}\n" + _("The 0 is not a grade. The autograder must be run again."),
-        **_DISPLAY,
-        "extra_data": _FAILED,
-    }
 
 
 def earlier_attempts(assignment: Assignment, earlier: Sequence[Previous]) -> list[JudgedAttempt]:

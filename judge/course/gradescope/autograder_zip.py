@@ -10,8 +10,7 @@ from pathlib import Path
 from judge.course.assignment import Assignment
 from judge.course.assignment.copies import whole_copy
 from judge.course.assignment.document import read_document
-from judge.course.gradescope.autograder_results import Settings, not_graded
-from judge.language.translation import speaking
+from judge.course.gradescope.autograder_results import Settings
 from judge.support.bundled import DATASETS, PACKAGE, SUBMISSIONS
 
 _SCRIPTS = ("setup.sh", "run_autograder")
@@ -21,14 +20,11 @@ _UNIX = 3
 
 def autograder_zip(assignment: Assignment, settings: Settings) -> bytes:
     scripts = {name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS}
-    with speaking(assignment.language):
-        failure = not_graded()
     files = {
         # A checkout on Windows may have given the scripts line ends that Bash cannot read.
         **{name: script.replace(b"\r\n", b"\n") for name, script in scripts.items()},
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(assignment)).encode(),
         "settings.json": json.dumps(asdict(settings)).encode(),
-        "not-graded.json": json.dumps(failure).encode(),
         **{f"assignment/{name}": content for name, content in whole_copy(assignment).items()},
         **_tree(PACKAGE, "judge"),
         **_tree(DATASETS, "judge/datasets"),

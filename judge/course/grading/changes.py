@@ -68,7 +68,8 @@ def _why_points_changed(old: Grade | None, new: Grade, changed: Sequence[str]) -
         return Message("moves.no_submission")
     if old is None or not old.attempt:
         return Message("moves.new_submission")
-    causes = [Message("moves.judge_had_failed")] if old.earned is None else []
+    causes = [Message("moves.judge_had_failed")] if old.before_penalty is None else []
+    causes += [Message("moves.late_days_given")] if old.lacks_late_days else []
     causes += map(_fingerprint_change, changed)
     if (old.sha256, old.attempt) != (new.sha256, new.attempt):
         causes.append(Message("moves.other_submission", number=new.attempt))

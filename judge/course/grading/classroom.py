@@ -1,6 +1,6 @@
 """Grading a class from start to finish."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,12 +12,19 @@ from judge.course.grades import Grade, Override, Results
 from judge.course.grading.batch import Batch
 from judge.course.grading.changes import find_changes
 from judge.course.grading.fingerprints import fingerprints
+from judge.course.grading.late_days import ask_for_late_days, read_late_days, with_late_days
 from judge.course.grading.output_folder import Graded, OutputFolder
 from judge.course.grading.overrides import read_overrides
 from judge.course.grading.ranking import rank, with_pseudonyms
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
 from judge.course.grading.same_code import ClassCode
-from judge.course.grading.scoring import JudgedAttempt, extension_of, heading, make_grade
+from judge.course.grading.scoring import (
+    JudgedAttempt,
+    extension_of,
+    heading,
+    make_grade,
+    with_override,
+)
 from judge.course.grading.store import open_store
 from judge.course.handins import Handin, Student, open_download, read_roster
 from judge.course.report.feedback import comment_text
@@ -62,6 +69,9 @@ class Classroom:
             title=assignment.title,
             deadline=assignment.deadline,
         )
+        if out and (days := read_late_days(OutputFolder(out).late_days)):
+            dated = [with_late_days(assignment, each, days) for each in self.download.handins]
+            self.download = replace(self.download, handins=dated)
         if not allow_unconfined:
             require_confinement(assignment, [submissions, *private])
 
@@ -82,9 +92,11 @@ class Classroom:
             require_full_marks(assignment, batch.judge_work)
             judged = batch.judge(handins, jobs, on_progress)
 
-            overrides = self.overrides(out, last)  # The teacher may have been at work meanwhile.
+            grades, standings = self._grades(judged), []
+            # The teacher may have been at work meanwhile.
+            overrides = self.overrides(out, last, grades)
             out.refuse_to_lose_edits(store, last, overrides)
-            grades, standings = self._grades(judged, overrides), []
+            grades = self._overridden(grades, overrides)
             if assignment.leaderboard:
                 secret = out.pseudonym_secret()
                 standings = rank(assignment, handins, grades, secret, store, jobs)
@@ -99,7 +111,11 @@ class Classroom:
                 confinement=confinement,
                 fingerprints=digests,
                 same_code=code.same_code(),
-                remarks=(*self.download.remarks, *self._remarks_on_rules(grades.values())),
+                remarks=(
+                    *self.download.remarks,
+                    *self._remarks_on_rules(),
+                    *self._ask_for_late_days(out, grades),
+                ),
             )
             changes = find_changes(last, results) if last else []
             graded = Graded(results, len(batch.ran), changes, self._filled(grades), standings)
@@ -123,38 +139,58 @@ class Classroom:
             hint = None if self._gradebook else Message("grading.name_in_gradebook")
             raise InputError(Message.joined(error.message, hint)) from None
 
-    def overrides(self, out: OutputFolder | None, last: Results | None) -> dict[Student, Override]:
+    def overrides(
+        self,
+        out: OutputFolder | None,
+        last: Results | None,
+        grades: Mapping[Student, Grade] | None = None,
+    ) -> dict[Student, Override]:
         """The output folder's, over those that came with the server's download."""
         own = out.overrides if out and out.overrides.exists() else None
-        find = partial(self.find, last=last)
+        find, total = partial(self.find, last=last), self.assignment.max_points
         overrides: dict[Student, Override] = {}
         for source in filter(None, [self.download.overrides, own]):
-            overrides |= read_overrides(source, self.assignment.max_points, find, last)
+            overrides |= read_overrides(source, total, find, last, grades or {})
         return overrides
 
     def grade_of(
-        self,
-        student: Student,
-        handin: Handin,
-        attempts: Sequence[JudgedAttempt],
-        override: Override | None,
+        self, student: Student, handin: Handin, attempts: Sequence[JudgedAttempt]
     ) -> Grade:
-        extension = extension_of(self.assignment, handin.members)
-        grade = make_grade(self.assignment, student, attempts, extension, override)
-        return replace(grade, flags=(*handin.flags, *grade.flags))
+        """Before any override."""
+        assignment, flags = self.assignment, list(handin.flags)
+        grade = make_grade(assignment, student, attempts, extension_of(assignment, handin.members))
+        could_rise = assignment.counts == "best" and grade.earned != grade.max_points
+        if could_rise and handin.lacks_attempts:
+            flags.append(Message("download.best_needs_history"))
+        return replace(grade, flags=(*flags, *grade.flags))
 
-    def _grades(
-        self, judged: Sequence[Sequence[JudgedAttempt]], overrides: Mapping[Student, Override]
-    ) -> dict[Student, Grade]:
-        """In the order of their names."""
-        grades = {
-            student: make_grade(self.assignment, student, [], override=overrides.get(student))
-            for student in [*self.download.absent, *overrides]
-        }
+    def _grades(self, judged: Sequence[Sequence[JudgedAttempt]]) -> dict[Student, Grade]:
+        grades = {each: make_grade(self.assignment, each, []) for each in self.download.absent}
         for handin, attempts in zip(self.download.handins, judged, strict=True):
-            for member in handin.members:
-                grades[member] = self.grade_of(member, handin, attempts, overrides.get(member))
-        return {student: grades[student] for student in sorted(grades, key=name_order)}
+            grades |= {each: self.grade_of(each, handin, attempts) for each in handin.members}
+        return grades
+
+    def _overridden(
+        self, grades: Mapping[Student, Grade], overrides: Mapping[Student, Override]
+    ) -> dict[Student, Grade]:
+        """In the order of their names. An override may be for somebody who has no grade yet."""
+        everyone = {each: make_grade(self.assignment, each, []) for each in overrides} | {**grades}
+        return {
+            student: with_override(everyone[student], overrides.get(student))
+            for student in sorted(everyone, key=name_order)
+        }
+
+    def _ask_for_late_days(
+        self, out: OutputFolder, grades: Mapping[Student, Grade]
+    ) -> list[Message]:
+        undated = {
+            handin.attempts[grade.attempt - 1].late_name: grade.student
+            for handin in self.download.handins
+            for grade in (grades[member] for member in handin.members)
+            if grade.lacks_late_days and grade.points is None
+        }
+        ask_for_late_days(out.late_days, undated)
+        return [Message("grading.give_late_days", file=out.late_days)] if undated else []
 
     def _filled(self, grades: Mapping[Student, Grade]) -> Filled | None:
         """Whoever handed in nothing gets no mark, since a file that fits nobody may be theirs."""
@@ -166,14 +202,11 @@ class Classroom:
                 [SheetGrade.of(s, g, comment_text(g)) for s, g in marked.items()]
             )
 
-    def _remarks_on_rules(self, grades: Iterable[Grade]) -> list[Message]:
+    def _remarks_on_rules(self) -> list[Message]:
         """The rules of the assignment for which the download says too little."""
         assignment, download, remarks = self.assignment, self.download, []
         if assignment.deadline.days is not None and not download.says_lateness:
             remarks.append(Message("grading.no_lateness_known"))
-        could_rise = any(each.attempt and each.earned != each.max_points for each in grades)
-        if download.is_latest_only and assignment.counts == "best" and could_rise:
-            remarks.append(Message("download.best_needs_history"))
         if download.is_latest_only and assignment.attempts:
             remarks.append(Message("download.limit_needs_history"))
         return remarks

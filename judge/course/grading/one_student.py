@@ -12,7 +12,7 @@ from judge.course.grading.marking import judge_work
 from judge.course.grading.output_folder import OutputFolder
 from judge.course.grading.readiness import require_packages
 from judge.course.grading.same_code import graded_files
-from judge.course.grading.scoring import make_grade
+from judge.course.grading.scoring import make_grade, with_override
 from judge.course.grading.store import open_store
 from judge.course.handins import Handin, Student
 from judge.messages import Message
@@ -46,7 +46,8 @@ def replay(
     override = classroom.overrides(out, last).get(student)
     with open_store() as store:
         batch = Batch(assignment, store)
-        grade = classroom.grade_of(student, handin, batch.judge([handin])[0], override)
+        grade = classroom.grade_of(student, handin, batch.judge([handin])[0])
+        grade = with_override(grade, override)
         code = graded_files(batch.graded_submissions(handin, grade))
 
     for recorded in last.grades if last else ():

@@ -51,6 +51,7 @@ class OutputFolder:
         self.feedback = path / "feedback"
         self.code = path / "code"
         self.overrides = path / "overrides.csv"
+        self.late_days = path / "late-days.csv"
         self.changes = path / "changes.csv"
         self.gradebook = path / "gradebook-filled.csv"
         self.outdated_gradebook = path / "gradebook-outdated.csv"

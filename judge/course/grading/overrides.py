@@ -1,12 +1,12 @@
 """The grades that a teacher sets by hand, in a file that the judge reads and never rewrites."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
-from judge.course.grades import Override, Results, number
+from judge.course.grades import Grade, Override, Results, number
 from judge.course.students import Student
 from judge.messages import Message
 from judge.sheets.spreadsheet import csv_bytes, parse_number, read_records
@@ -28,10 +28,15 @@ def parse_override(text: str, reason: str, max_points: float) -> Override:
 
 
 def read_overrides(
-    source: Path | bytes, max_points: float, find: Callable[[str], Student], last: Results | None
+    source: Path | bytes,
+    max_points: float,
+    find: Callable[[str], Student],
+    last: Results | None,
+    grades: Mapping[Student, Grade],
 ) -> dict[Student, Override]:
-    """A row that cannot be used is an error, never skipped. `last` has the grades as they stood.
+    """A row that cannot be used is an error, never skipped.
 
+    `last` has the grades as they stood, and `grades` what the tests give now, once that is known.
     Bytes come from a server, where they were checked as they were typed. If the total has changed
     since, that student has no grade, as on the server, and the others are graded.
     """
@@ -44,9 +49,12 @@ def read_overrides(
             if student in overrides:
                 raise InputError(Message("overrides.two_rows", name=student.name))
             override = _parsed(text, reason, max_points)
-            if last and not override.relative and parse_number(text) is not None:
-                override = _as_it_was_meant(override, before.get(student.key), last.max_points)
             if isinstance(source, Path):
+                if not override.relative and parse_number(text) is not None:
+                    earlier = before.get(student.key)
+                    _require_no_lost_sign(override, earlier, grades.get(student))
+                    if last:
+                        override = _as_it_was_meant(override, earlier, last.max_points)
                 _require_fit(override, max_points)
             overrides[student] = override
         except InputError as error:
@@ -90,7 +98,18 @@ def _as_it_was_meant(override: Override, before: Override | None, last_total: fl
     is_retyped = before and before.points != override.points
     if is_retyped or (not before and override.points > last_total):
         return override
-    if before and before.relative:
+    return replace(override, out_of=last_total)
+
+
+def _require_no_lost_sign(override: Override, before: Override | None, grade: Grade | None) -> None:
+    """A spreadsheet saves `+2` as `2`. So a new bare number must make no sense as an addition."""
+    if before and before.points == override.points:
+        may_be_added = before.relative
+    elif grade and override.points and grade.earned != 0:
+        most = MAX_SHARE_OF_TOTAL * grade.max_points
+        may_be_added = (grade.earned or 0) + override.points <= most
+    else:
+        may_be_added = False
+    if may_be_added:
         points = number(override.points)
         raise InputError(Message("overrides.lost_sign", points=points, text=override.text))
-    return replace(override, out_of=last_total)

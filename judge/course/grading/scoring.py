@@ -52,6 +52,7 @@ def make_grade(
     scores = score_all(assignment.tests, {} if attempt.read_failed else attempt.outcomes)
     deadline = assignment.deadline
     days = days_late(deadline, attempt, extension)
+    is_undated = _lacks_late_days(deadline, attempt, extension)
     grade = Grade(
         key=student.key,
         student=student.name,
@@ -66,15 +67,22 @@ def make_grade(
         attempt=place + 1,
         attempts=len(attempts),
         handed_in=deadline.stamp(attempt.time) if attempt.time else "",
-        late=days > 0,
-        days_late=days,
-        penalty_percent=_penalty_percent(deadline, attempt, extension),
+        late=days > 0 or is_undated,
+        days_late=0 if is_undated else days,
+        penalty_percent=0 if is_undated else _penalty_percent(deadline, attempt, extension),
+        lacks_late_days=is_undated,
         problem=attempt.problem,
         notes=attempt.notes,
         flags=_lateness_flags(deadline, attempt, extension),
-        override=override,
     )
-    if override and (grade.points or 0) > grade.max_points:
+    return with_override(grade, override)
+
+
+def with_override(grade: Grade, override: Override | None) -> Grade:
+    if override is None:
+        return grade
+    grade = replace(grade, override=override)
+    if (grade.points or 0) > grade.max_points:
         return replace(grade, flags=(*grade.flags, Message("overrides.above_total")))
     return grade
 
@@ -136,6 +144,7 @@ def extension_of(assignment: Assignment, members: Sequence[Student]) -> datetime
 
 
 def days_late(deadline: Deadline, attempt: JudgedAttempt, extension: datetime | None) -> int:
+    """Where the download does not say, the fewest that it can be."""
     if handed_in := _time_of(deadline, attempt, extension):
         return deadline.days_late(handed_in, extension)
     if extension or not attempt.late:
@@ -229,17 +238,19 @@ def _penalty_percent(
     return deadline.penalty_percent(days_late(deadline, attempt, extension))
 
 
+def _lacks_late_days(
+    deadline: Deadline, attempt: JudgedAttempt, extension: datetime | None
+) -> bool:
+    if not attempt.late or attempt.time or attempt.late_by:
+        return False
+    return bool(deadline.due if extension else deadline.days)
+
+
 def _lateness_flags(
     deadline: Deadline, attempt: JudgedAttempt, extension: datetime | None
 ) -> tuple[Message, ...]:
-    if deadline.days is None:
-        return ()
     if not _is_accepted(deadline, attempt, extension):
         return (Message("results.too_late"),)
-    if not attempt.late or _time_of(deadline, attempt, extension):
-        return ()
-    if extension:
+    if attempt.late and extension and deadline.days is not None and not deadline.due:
         return (Message("results.late_with_extension"),)
-    if attempt.late_by:
-        return ()
-    return (Message("results.late_by_unknown"),)
+    return ()

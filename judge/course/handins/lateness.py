@@ -14,6 +14,7 @@ from judge.course.gradebook.moodle_status import Status
 from judge.course.handins.sent_attempts import Handin
 from judge.course.students import Student, listed_names
 from judge.messages import Message
+from judge.support.terminal import printable
 
 _MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
 
@@ -31,7 +32,8 @@ def with_status(handin: Handin, status: Status | None, deadline: Deadline) -> Ha
     if status.is_draft:
         flags.append(Message("download.draft"))
     if status.lateness:
-        latest = replace(latest, late=True, late_by=status.late_by)
+        name = "" if status.late_by else f"{members[0].key}: {printable(status.lateness)}"
+        latest = replace(latest, late=True, late_by=status.late_by, late_name=name)
         if earlier:
             flags.append(Message("download.earlier_on_time"))
     if latest.late_by and status.has_extension and any(each.due for each in members):

@@ -9,6 +9,7 @@ from judge.course.handins.sent_attempts import original_stem
 from judge.course.student_lookup import Directory, names_of
 from judge.course.students import Student, canonical, fold, words
 from judge.messages import Message
+from judge.support.errors import InputError
 from judge.support.spelling import option
 
 Owner = tuple[Student, ...]
@@ -76,7 +77,10 @@ class Owners:
         return found
 
     def _originals(self, senders: Sequence[Student]) -> dict[Student, Student]:
-        """`2021011007(1)` is that student again, but `answer (1)` may well be somebody else."""
+        """`2021011007(1)` is that student again, but `answer (1)` may well be somebody else.
+
+        With a class list, such files go to nobody on it. Without one, only the teacher can say.
+        """
         names, copies = {sender.name for sender in senders}, defaultdict(list)
         for sender in sorted(senders, key=lambda each: (len(each.name), each.name)):
             copies[original_stem(sender.name, names)].append(sender)
@@ -86,6 +90,8 @@ class Owners:
                 originals |= dict.fromkeys(same, same[0])
             elif len(same) > 1:
                 shown, roster = [each.name for each in same], option("roster")
+                if not self._directory.students:
+                    raise InputError(Message("download.copy_or_student", names=shown))
                 self.remarks.append(Message("download.kept_apart", names=shown, option=roster))
         return originals
 

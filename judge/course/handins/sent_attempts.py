@@ -15,6 +15,7 @@ from judge.messages import Message
 from judge.submission.archive import FileOrFolder
 from judge.submission.contents import SentFile
 from judge.submission.work import COPY_NUMBER, Work, assemble
+from judge.support.terminal import printable
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class SentAttempt:
     """Only a server's export has it. Anyone can set a file's own time."""
     late: bool = False
     late_by: timedelta | None = None
+    late_name: str = ""
+    """What the platform calls it, if it says that it is late but not by how much."""
 
     def read(self) -> Work:
         """Read the files afresh and keep nothing. Whatever is wrong with them becomes a reason.
@@ -43,6 +46,12 @@ class Handin:
     """For the teacher alone."""
     pseudonym: str = ""
     """Its name in the standings, if a server has given it one."""
+
+    @property
+    def lacks_attempts(self) -> bool:
+        """Canvas numbers a file that is sent again, and its download has only the last."""
+        from_canvas = (each.item for each in self.attempts[-1].uploads if each.number)
+        return any(split_copy_number(each.stem)[1] >= len(self.attempts) for each in from_canvas)
 
 
 def attempts_of(labels: Sequence[FileLabel], handed_out: Collection[bytes]) -> list[SentAttempt]:
@@ -68,8 +77,9 @@ def attempts_of(labels: Sequence[FileLabel], handed_out: Collection[bytes]) -> l
         uploads = [
             SentFile(replace(each.item, name=each.file), each.upload) for each in latest.values()
         ]
-        late = any(each.late for each in latest.values())
-        attempts.append(SentAttempt(tuple(uploads), handed_out, late=late))
+        late = [each for each in latest.values() if each.late]
+        name = printable(max(late, key=lambda each: each.upload).item.name) if late else ""
+        attempts.append(SentAttempt(tuple(uploads), handed_out, late=bool(late), late_name=name))
     return attempts
 
 

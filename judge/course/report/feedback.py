@@ -149,7 +149,7 @@ def _without_repeats(scores: Sequence[Score]) -> Iterator[Score]:
 
 
 def _total(grade: Grade) -> str:
-    if grade.earned is None and grade.points is None:
+    if grade.before_penalty is None and grade.points is None:
         return str(NOT_GRADED)
     if grade.points is None:
         return _("Your teacher has not set this grade yet.")
