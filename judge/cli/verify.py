@@ -36,4 +36,4 @@ def command(table: Path | None, update: bool, accept_failures: bool, as_json: bo
         print_json(verification.as_json())
     else:
         show(str(verification))
-    return int(verification.unsettled_count > 0)
+    return 1 if verification.unsettled else 0

@@ -31,8 +31,6 @@ def new_row(
         if name := "dataset" if dataset else next(iter(others), None):
             raise InputError(Message("regression.not_for_a_check", name=option(name)))
         dataset = CHECK
-    elif dataset == "-":
-        raise InputError(Message("regression.piped_dataset"))
     else:
         dataset = _from_table(dataset or DEFAULT_DATASET, table, BUNDLED)
     for each in given:

@@ -84,6 +84,8 @@ class Rerun:
         return FreshScore(self.row, score, result.fault)
 
     def _located(self, name: str, built_in: Container[str]) -> str:
+        if name == "-":
+            raise InputError(Message("regression.piped_dataset"))
         if name in built_in or self._folder == Path():
             return name
         return os.path.normpath(self._folder.resolve() / name)

@@ -57,12 +57,13 @@ def read_rows(path: Path) -> list[ReferenceScore]:
     return rows
 
 
-def write_scores(path: Path, scores: dict[int, str]) -> None:
-    """`scores` are by the index of the row."""
+def write_scores(path: Path, scores: dict[ReferenceScore, str]) -> set[ReferenceScore]:
+    """Give the rows that were found. The table may have been edited while they ran."""
     file = _File(path)
     column = file.header.index("score")
-    for index, score in sorted(scores.items(), reverse=True):
-        cells = file.rows[index]
+    for row, cells in reversed(file.rows):
+        if not (score := scores.get(row)):
+            continue
         if column >= len(cells):
             start = end = cells[-1][1]
             new = file.separator * (column + 1 - len(cells)) + score
@@ -73,6 +74,7 @@ def write_scores(path: Path, scores: dict[int, str]) -> None:
             new = re.sub(r'[^" ]+|(?<=")(?=")|$', score, old, count=1)  # Within quotes and padding.
         file.text = file.text[:start] + new + file.text[end:]
     file.save()
+    return scores.keys() & {row for row, _cells in file.rows}
 
 
 def append_row(path: Path, row: ReferenceScore) -> None:
@@ -92,7 +94,7 @@ class _File:
     """The table's text, and where each cell is in it."""
 
     def __init__(self, path: Path) -> None:
-        count, data = len(read_rows(path)), path.read_bytes()
+        rows, data = read_rows(path), path.read_bytes()
         if data.startswith(WORKBOOK_SIGNATURES):
             raise InputError(Message("regression.not_csv", table=path))
         self._path, self._encoding = path, encoding_of(data).replace("ascii", "utf-8")
@@ -100,12 +102,12 @@ class _File:
         self.separator = csv_separator(re.sub("\r\n?", "\n", self.text))
 
         grid = split_text(str(path), self.text, self.separator)
-        if len(grid.rows) <= count:
+        if (above := len(grid.rows) - len(rows)) < 1:
             raise InputError(Message("regression.no_header", table=path, header=_HEADER.strip()))
-        self.header = [name.strip().lower() for name in grid.rows[-count - 1]]
+        self.header = [name.strip().lower() for name in grid.rows[above - 1]]
         if "score" not in self.header:
             raise InputError(Message("regression.not_csv", table=path))
-        self.rows = cell_spans(self.text, grid)[len(grid.rows) - count :]
+        self.rows = list(zip(rows, cell_spans(self.text, grid)[above:], strict=True))
 
     def quoted(self, text: str) -> str:
         needs_quotes = set(text) & {self.separator, '"', "\n"}

@@ -7,7 +7,7 @@ from typing import Any
 
 from judge.language.translation import _, ngettext
 from judge.regression.rerun import FreshScore, Rerun, read_reruns
-from judge.regression.score_table import DEFAULT_TABLE, write_scores
+from judge.regression.score_table import DEFAULT_TABLE, ReferenceScore, write_scores
 from judge.support.bundled import SUBMISSIONS
 from judge.support.errors import JudgeError
 from judge.support.machine import core_count
@@ -22,32 +22,26 @@ class Verification:
     is_own: bool
     """It is the judge's own table, since no other was named or found."""
     scores: list[FreshScore]
-    written: dict[int, str] | None = None
-    """By the index of the row. None unless the table was to be updated."""
+    written: set[ReferenceScore] | None = None
+    """None unless the table was to be updated."""
 
     @property
-    def moved(self) -> dict[int, FreshScore]:
-        return {index: each for index, each in enumerate(self.scores) if each.moved}
+    def moved(self) -> list[FreshScore]:
+        return [each for each in self.scores if each.moved]
 
     @property
-    def unsettled_count(self) -> int:
-        """How many scores still differ from the table's."""
-        return len(self.moved) - len(self.written or ())
+    def unsettled(self) -> list[FreshScore]:
+        """The scores that still differ from the table's."""
+        return [each for each in self.moved if each.row not in (self.written or ())]
 
     def update(self, accept_failures: bool) -> None:
-        self.written = {
-            index: each.score
-            for index, each in self.moved.items()
-            if accept_failures or not each.fails_anew
-        }
-        if self.written:
-            write_scores(self.table, self.written)
+        wanted = [each for each in self.moved if accept_failures or not each.fails_anew]
+        scores = {each.row: each.score for each in wanted}
+        self.written = write_scores(self.table, scores) if scores else set()
 
     def as_json(self) -> dict[str, Any]:
-        rows = [
-            each.as_json() | {"updated": index in (self.written or ())}
-            for index, each in enumerate(self.scores)
-        ]
+        written = self.written or ()
+        rows = [each.as_json() | {"updated": each.row in written} for each in self.scores]
         head = {"format": JSON_FORMAT, "table": str(self.table)}
         return head | {"moved": len(self.moved), "rows": rows}
 
@@ -57,12 +51,12 @@ class Verification:
             if self.is_own
             else _("{moved} of {count} scores moved in {table}.")
         )
-        lines = [str(each) for each in self.moved.values()]
+        lines = [str(each) for each in self.moved]
         lines.append(total.format(moved=len(self.moved), count=len(self.scores), table=self.table))
-        if count := len(self.written or ()):
+        if count := len(self.moved) - len(self.unsettled):
             updated = ngettext("Updated {count} score.", "Updated {count} scores.", count)
             lines.append(updated.format(count=count))
-        if self.written is not None and (count := self.unsettled_count):
+        if self.written is not None and (count := sum(each.fails_anew for each in self.unsettled)):
             kept = ngettext(
                 "Did not record {count} new failure. To do so, add --accept-failures.",
                 "Did not record {count} new failures. To do so, add --accept-failures.",

@@ -10,6 +10,7 @@ import pytest
 from judge.regression.pinning import new_row, pin
 from judge.regression.rerun import read_reruns
 from judge.regression.score_table import ReferenceScore, append_row, read_rows, write_scores
+from judge.regression.verification import verify
 from judge.support.errors import InputError
 from tests.support import SUBMISSIONS, judge, judge_json
 
@@ -67,8 +68,17 @@ def test_a_new_failure_is_explained_and_recorded_only_when_asked(table):
 )
 def test_an_update_changes_the_score_and_no_other_byte(table, text, old, new, encoding):
     table.write_bytes(text.format(old).encode(encoding))
-    write_scores(table, {1: "66.70"})
+    write_scores(table, {read_rows(table)[1]: "66.70"})
     assert table.read_bytes() == text.format(new).encode(encoding)
+
+
+def test_scores_go_to_their_own_rows_in_a_table_that_was_edited_meanwhile(table):
+    table.write_text(HEADER + "starter.py,heart,,1\nstarter.py,haberman,,2\n")
+    verification = verify(table, on_progress=lambda fraction: None)
+    table.write_text(HEADER + "gini,car,,3\nstarter.py,heart,,1\n")
+    verification.update(accept_failures=False)
+    assert table.read_text() == HEADER + "gini,car,,3\nstarter.py,heart,,66.70\n"
+    assert [each.row.dataset for each in verification.unsettled] == ["haberman"]
 
 
 def test_a_row_is_appended_in_the_tables_own_style(table):
@@ -125,6 +135,7 @@ def test_a_bad_option_is_named_before_anything_runs(table, options, id):
     ("dataset", "options", "id"),
     [
         ("-", {}, "regression.piped_dataset"),
+        ("heart", {"validation": "-"}, "regression.piped_dataset"),
         ("heart", {"criterion": "gini"}, "regression.not_for_a_check"),
         (None, {"classes": 3, "seed": 1}, "regression.not_for_a_check"),
         (None, {"seed": 1, "folds": 2}, "regression.pinned_already"),
