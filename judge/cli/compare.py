@@ -17,6 +17,7 @@ from judge.messages import Message
 from judge.support.declarations import options_of
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
+from judge.support.kinds import File
 
 
 @click.command("compare")
@@ -56,9 +57,8 @@ def command(
     sources = list(dict.fromkeys(datasets or [default_dataset()]))
     if plot and len(sources) < 2:
         raise InputError(Message("comparison.plot_needs_datasets"))
-    if csv and csv.resolve() in [
-        Path(path).resolve() for path in (*sources, settings.get("test", ""))
-    ]:
+    files = [settings.get(each.name, "") for each in RUN_OPTIONS if isinstance(each.kind, File)]
+    if csv and csv.resolve() in [Path(name).resolve() for name in sources + files]:
         raise InputError(Message("comparison.csv_is_dataset", path=csv))
     settings.setdefault("jobs", None)  # One for each core.
     with progress_bar() as bar:
@@ -66,12 +66,14 @@ def command(
 
     if not as_json:
         show(str(comparison))
-    files: dict[Path | None, Callable[[], str | bytes]] = {
+    if plot and not comparison.ranks:
+        say(Message("comparison.no_plot"))
+    outputs: dict[Path | None, Callable[[], str | bytes]] = {
         report: comparison.to_html,
         csv: lambda: comparison.to_csv().encode("utf-8-sig"),  # So that Excel reads it as UTF-8.
         plot if comparison.ranks else None: comparison.to_svg,
     }
-    for path, make in files.items():
+    for path, make in outputs.items():
         if path:
             write_atomically(path, make())
             say(_("Wrote {path}").format(path=path))

@@ -15,7 +15,7 @@ from judge.comparison.dataset_scores import Standing
 from judge.comparison.methods import Baseline, Method, ScoredEvaluation, measure
 from judge.comparison.metrics import ACCURACY, Metric
 from judge.data.dataset import Dataset
-from judge.evaluation.progress import Listener
+from judge.evaluation.progress import NOBODY, Listener
 from judge.harness.folds import held_out, make_folds
 from judge.harness.plan import Plan
 from judge.messages import Message
@@ -46,11 +46,11 @@ class Experiment:
     limits: Limits
     metric: Metric = ACCURACY
 
-    def run(self, jobs: int = 1, listener: Listener | None = None) -> list[list[Standing]]:
+    def run(self, jobs: int = 1, listener: Listener = NOBODY) -> list[list[Standing]]:
         """For each dataset, a row for each method. An impossible plan is refused first."""
         for dataset in self.datasets:
             self._check(dataset)
-        on_progress, on_estimate, _on_start = listener or Listener()
+        on_progress, on_estimate, _on_start = listener
         if any(map(callable, self.methods.values())):
             jobs = 1  # A function may not pickle, and its caller may want what it does to state.
 

@@ -15,7 +15,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from judge.data.dataset import MAX_CLASSES, UNNAMED_LABEL, Dataset
 from judge.evaluation.one_run import Run
-from judge.evaluation.progress import Listener
 from judge.harness.plan import DEFAULT_SEED, Plan
 from judge.harness.tree import Predictor, Tree
 from judge.messages import Message
@@ -140,7 +139,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         criterion = _by_name(self.criterion) if isinstance(self.criterion, str) else self.criterion
         try:
             with open_runner(criterion) as runner:
-                return Run(runner, dataset, plan, 1, Listener()).first_tree()
+                return Run(runner, dataset, plan).first_tree()
         except Failure as failure:
             fault = cause_message(failure.fault).with_texts(plain)
             raise InputError(Message("trees.criterion_failed", fault=fault)) from None

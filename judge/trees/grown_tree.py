@@ -189,7 +189,7 @@ def _plan_for(fold: int | None, plan: Plan, dataset: Dataset) -> Plan:
     if fold is None:
         return plan if held_out(dataset, plan) else replace(plan, train_on_all=True)
     if held_out(dataset, plan) or plan.train_on_all:
-        others = [option("holdout"), option("test")]
+        others = [option("holdout"), option("test"), option("validation")]
         raise InputError(Message("trees.fold_needs_folds", option=option("fold"), others=others))
     count = settled(dataset, plan).folds or 0
     if fold > count:

@@ -171,6 +171,7 @@ def test_only_the_baselines_need_scikit_learn(tmp_path):
         ("--metric acuracy", refused("options.choice", value="'acuracy'")),
         ("--plot ranks.svg", refused("comparison.plot_needs_datasets")),
         ("--dataset a.csv --csv ./a.csv", refused("comparison.csv_is_dataset")),
+        ("--validation a.csv --csv a.csv", refused("comparison.csv_is_dataset")),
         ("--repeats 0", refused("options.whole", least=1, most=1000)),
     ],
 )
@@ -227,3 +228,10 @@ def test_the_report_fits_and_keeps_text_as_text(report, width):
     assert (page.overflows, page.injected, page.value) == (False, False, [2, 4, 4, 2, 1, 0])
     assert browser.INJECTION in page.text
     assert "70.02" in page.text
+
+
+def test_a_plot_that_cannot_be_drawn_is_not_left_out_in_silence(tmp_path):
+    (tmp_path / "broken.py").write_text("def calc_score(")
+    datasets = "--dataset", "heart", "--dataset", "haberman"
+    run = judge("compare", "broken.py", *datasets, *SMALL, "--plot", "a.svg", cwd=tmp_path)
+    assert str(Message("comparison.no_plot")) in run.stderr
