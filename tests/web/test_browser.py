@@ -310,6 +310,12 @@ def test_a_folder_or_a_file_that_was_saved_again_is_named_as_the_cause(server, t
         submit(page)
         expect_word(page, "#problem", "file-changed")
         drop(file)
+        press(page, "#run")
+        expect(page.locator("#trial .example")).to_have_count(5)
+        # Firefox reads all of a file that has grown, but sends only as many bytes as it once had.
+        file.write_text(REVERSED)
+        read = "text => { File.prototype.arrayBuffer = () => new Blob([text]).arrayBuffer() }"
+        page.evaluate(read, RIGHT)
         submit(page)
         expect_verdict(page, "OK")
         expect_left(page, 3)
