@@ -17,7 +17,16 @@ from judge.messages import Message
 from judge.support.errors import InputError, JudgeError
 from judge.support.machine import core_count
 from judge.support.spelling import option
-from judge.web import assignments, identity, leaderboards, marks, queue, snapshots, term
+from judge.web import (
+    assignments,
+    copied_answers,
+    identity,
+    leaderboards,
+    marks,
+    queue,
+    snapshots,
+    term,
+)
 from judge.web.access_file import access_path
 from judge.web.changes.effect import effect_of
 from judge.web.changes.pending import PendingChange
@@ -142,6 +151,8 @@ class Server:
             marks.refresh_stale(served, _MARKS_PER_TICK)
             if leaderboards.are_due(served):
                 self._start_unless_running("leaderboard", leaderboards.update, served)
+        if copied_answers.are_due():
+            self._start_unless_running("search for copied answers", copied_answers.run)
         if LtiActivity.objects.exists():
             self._start_unless_running("sender of grades", _send_grades)
 

@@ -6,7 +6,7 @@ There is no score of similarity: on answers of ten lines, those flag honest text
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from judge.course.assignment import Assignment
 from judge.course.assignment.model import digest
@@ -94,22 +94,38 @@ class ClassCode:
         return self._store.get(self._places.get(student_key, ""), GradedCode) or GradedCode({}, ())
 
     def _originals(self) -> dict[str | None, Message]:
-        answers = [
-            (Message("grading.shipped_answer", file=path.relative_to(SUBMISSIONS).as_posix()), path)
-            for path in sorted(SUBMISSIONS.rglob("*.py"))
-        ]
-        named = [(name, read_work(path).candidates()[0]) for name, path in answers]
-        if solution := self._assignment.files.get("solution"):
-            work, parts = read_work(solution), self._assignment.parts
-            name = Message("grading.reference_solution")
-            named += [(name, work.candidates(each)[0]) for each in parts]
-        keys = self._store.worked_out(
-            [(each.sha256, each.function) for _, each in named],
-            list[str | None],
-            lambda: code_keys([each for _, each in named]),
-        )
-        pairs = [(key, name) for key, (name, _) in zip(keys, named, strict=True) if key]
-        return dict(reversed(pairs))  # Students can find a shipped answer, so that name wins.
+        names, answers = zip(*_known_answers(self._assignment), strict=True)
+        inputs = [(each.sha256, each.function) for each in answers]
+        keys = self._store.worked_out(inputs, list[str | None], lambda: code_keys(answers))
+        return _by_key(keys, names)
+
+
+def originals_of(assignment: Assignment, works: Sequence[list[Submission]]) -> list[Message | None]:
+    """For each piece of work, the known answer that one of its functions is the same as, if any."""
+    names, answers = zip(*_known_answers(assignment), strict=True)
+    compared = list(map(_compared, works))
+    keys = iter(code_keys([*answers, *chain(*compared)]))
+    originals = _by_key(list(islice(keys, len(answers))), names)
+    found = ([originals.get(key) for key in islice(keys, len(parts))] for parts in compared)
+    return [next(filter(None, each), None) for each in found]
+
+
+def _known_answers(assignment: Assignment) -> list[tuple[Message, Submission]]:
+    """Those that come with the judge, and then the teacher's, each with its name."""
+    answers = [
+        (Message("grading.shipped_answer", file=path.relative_to(SUBMISSIONS).as_posix()), path)
+        for path in sorted(SUBMISSIONS.rglob("*.py"))
+    ]
+    named = [(name, read_work(path).candidates()[0]) for name, path in answers]
+    if solution := assignment.files.get("solution"):
+        work, name = read_work(solution), Message("grading.reference_solution")
+        named += [(name, work.candidates(each)[0]) for each in assignment.parts]
+    return named
+
+
+def _by_key(keys: Sequence[str | None], names: Sequence[Message]) -> dict[str | None, Message]:
+    pairs = [(key, name) for key, name in zip(keys, names, strict=True) if key]
+    return dict(reversed(pairs))  # Students can find a shipped answer, so that name wins.
 
 
 def _describe(held: Mapping[str, list[Submission]]) -> dict[str, GradedCode]:

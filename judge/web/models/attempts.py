@@ -4,9 +4,10 @@ from django.db import models
 
 from judge.course.grades import Outcome
 from judge.course.grading.scoring import JudgedAttempt
+from judge.messages import Message
 from judge.web.models.assignments import ServedAssignment
 from judge.web.models.course import Person
-from judge.web.models.fields import record
+from judge.web.models.fields import optional_record, record
 
 
 class Attempt(models.Model):
@@ -38,11 +39,17 @@ class Attempt(models.Model):
     """Every outcome by its step's key, so that nothing is run twice."""
     keys = record(dict[str, str], default=dict)
     """The key of the step behind each outcome of `result`."""
+    is_compared = models.BooleanField(default=False)
+    original = optional_record(Message)
+    """The shipped or reference answer that the comparison found it to be the same as."""
 
     class Meta:
         indexes = (
             models.Index(
                 fields=["served"], condition=models.Q(has_met_hidden=True), name="met_hidden"
+            ),
+            models.Index(
+                fields=["received_at"], condition=models.Q(is_compared=False), name="uncompared"
             ),
         )
 

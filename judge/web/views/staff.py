@@ -31,6 +31,7 @@ _SUBSETS: dict[str, Callable[[Row], object]] = {
     "stuck": lambda row: row["trouble"],
     "late": lambda row: row["is_late"],
     "adjusted": lambda row: row["extension"] or row["override"],
+    "copied": lambda row: row["counting__original"],
     "ungraded": lambda row: row["points"] is None and (row["verdict"] or row["override"]),
 }
 
@@ -44,7 +45,7 @@ def class_page(request: Request, name: str) -> HttpResponse:
         students.values(
             *("person", "person__name", "person__shown_id", "group", "attempts", "last_at"),
             *("points", "is_final", "is_late", "verdict", "trouble", "extension", "override"),
-            "counting",
+            *("counting", "counting__original"),
         )
     )
     subsets = {label: list(filter(fits, rows)) for label, fits in _SUBSETS.items()}
