@@ -8,6 +8,7 @@ DATE = re.compile(r"\d{4}|\d:\d\d")
 AMOUNT = re.compile(r"(?<!\d)(\d{1,3})\s*([^\s\d.,'\"()]+)")
 
 _DAY_OR_MONTH_FIRST = re.compile(r"\s*\d\d?[./-]\d\d?[./-]")
+_MINUTES = re.compile(r"(?<=\d:)[0-5]\d")
 _BASE = datetime(2002, 7, 1)
 _UNITS = [timedelta(seconds=each) for each in (365 * 86400, 86400, 3600, 60, 1)]
 
@@ -18,8 +19,12 @@ def read_date(cell: str) -> datetime | None:
     >>> str(read_date("Samstag, 2. Januar 2027, 11:48")), read_date("02.01.2027 11:48")
     ('2027-01-02 11:48:00', None)
     """
-    language = _language(cell)
-    return _parse(cell, "absolute-time", language)[0] if language else None
+    if not (language := _language(cell)):
+        return None
+    # Parsing is slow, and a whole class submits within few different hours.
+    minutes = _MINUTES.search(cell)
+    hour = _parse(_MINUTES.sub("00", cell, count=1), "absolute-time", language)[0]
+    return hour and hour + timedelta(minutes=int(minutes[0]) if minutes else 0)
 
 
 def read_duration(text: str, date: str) -> timedelta | None:

@@ -81,7 +81,7 @@ class OutputFolder:
     def refuse_to_lose_edits(
         self, store: Store, last: Results | None, overrides: Mapping[Student, Override]
     ) -> None:
-        written = (store.get(_TABLES_KEY, list[Rows]) or []) + (self._tables(last) if last else [])
+        written = store.get(_TABLES_KEY, list[Rows]) or (self._tables(last) if last else [])
         grades = {grade.key: grade for grade in last.grades} if last else {}
         overridden = {
             grades[student.key].id or student.key: replace(
