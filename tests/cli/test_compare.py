@@ -230,6 +230,14 @@ def test_the_report_fits_and_keeps_text_as_text(report, width):
     assert "70.02" in page.text
 
 
+def test_a_confusion_matrix_is_as_wide_as_its_class_names(tmp_path):
+    rows = [[at % 7, ("versicolor", "virginica")[at % 2]] for at in range(12)]
+    page = tmp_path / "report.html"
+    page.write_text(compare(calc_score, rows, folds=2, repeats=1).to_html(), "utf-8")
+    cut = "[...document.querySelectorAll('.card .scroll')].map(e => e.scrollWidth > e.clientWidth)"
+    assert browser.load(page, 1000, evaluate=cut).value == [False, False]
+
+
 def test_a_plot_that_cannot_be_drawn_is_not_left_out_in_silence(tmp_path):
     (tmp_path / "broken.py").write_text("def calc_score(")
     datasets = "--dataset", "heart", "--dataset", "haberman"
