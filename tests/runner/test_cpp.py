@@ -205,3 +205,12 @@ def test_no_part_of_the_compiler_outlives_the_judge(tmp_path):
             assert process.poll() is None
             time.sleep(0.02)
         process.send_signal(signal.SIGKILL)
+
+
+def test_every_file_reaches_the_compiler_in_utf_8():
+    """In Shift JIS, the last byte of this comment is a backslash."""
+    code = '#include "n.h"\ndouble calcScore(vector<vector<int> >) {\n  double n = 0;\n'
+    code += "  // 情報利得を計算するための機能\n  n += N;\n  return n;\n}\n"
+    files = {"a.cpp": code.encode("cp932"), "n.h": "const int N = 7;".encode("utf-16")}
+    with open_runner(Submission("a.cpp", "a.cpp", files)) as runner, runner.start() as session:
+        assert session.score_groups([[[-1], [1]]]) == [7]

@@ -1,6 +1,5 @@
 """Compiling a C++ submission once for all its sessions, and saying why it does not compile."""
 
-import codecs
 import os
 import posixpath
 import re
@@ -31,7 +30,7 @@ _ABSENT_HEADER = re.compile(r"error: '?(\w[\w-]{0,80}\.h(?:pp)?)(?:: No such|' f
 _WARNING = re.compile(r"^(.+):(\d{1,9}):\d+: warning: (.*)", re.MULTILINE)
 _DIAGNOSTIC = re.compile(r"^(?:source/)?([^:\n]+):.*\n?(?: .*\n?)*", re.MULTILINE)
 _MAX_LINKED = _MAX_ABSENT = 4
-_CONTROL = b"""
+_TEST_PROGRAM = b"""
 char padding[4 << 20] = {1};  // So that it needs more room on disk than any real answer.
 double split_judge_call(split_judge::Groups& groups) { return padding[groups.size()]; }
 """
@@ -94,7 +93,7 @@ class Build:
             self._toolchain,
             self._folder,
             _translation_unit(self._code),
-            helpers={name: text for name, text in files.items() if name != entry},
+            helpers={name: _as_utf8(data) for name, data in files.items() if name != entry},
             home=posixpath.dirname(entry),
             linked=self._linked,
             absent=self._absent,
@@ -152,19 +151,19 @@ class Build:
 
     def _helpers_to_link(self, output: str) -> list[str]:
         """The student's other C++ files that mention something which the linker misses."""
-        missing = {name.encode() for name in _UNDEFINED.findall(output)}
+        missing = set(_UNDEFINED.findall(output))
         helpers = [
             name
-            for name, text in self._code.files.items()
+            for name, data in self._code.files.items()
             if Path(name).suffix.lower() in CPP_SUFFIXES
             and name not in (self._code.entry, *self._linked)
-            and any(word in text for word in missing)
+            and any(map(text_of(data).__contains__, missing))
         ]
         return helpers[: _MAX_LINKED - len(self._linked)]
 
     def _require_a_working_compiler(self) -> None:
         try:
-            status, output = Compilation(self._toolchain, self._folder, _CONTROL, {}).finish()
+            status, output = Compilation(self._toolchain, self._folder, _TEST_PROGRAM, {}).finish()
         except Failure as failure:
             raise JudgeError(
                 Message("runner.compiler_broken", output=failure.fault.message)
@@ -212,12 +211,15 @@ def _name(function: Function) -> str:
     return function.names(is_cpp=True)[0]
 
 
+def _as_utf8(data: bytes) -> bytes:
+    """In GBK a character can end in a backslash's byte, which joins the next line to a comment."""
+    return text_of(data).encode(errors="replace")
+
+
 def _translation_unit(submission: Submission) -> bytes:
     """The student's file under its own name, and then the call that the driver makes."""
     name = re.sub(r'["\\\x00-\x1f]', "_", submission.entry).encode(errors="replace")
-    source = submission.files[submission.entry].removeprefix(codecs.BOM_UTF8)
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Visual Studio's "Unicode".
-        source = source.decode("utf-16", "replace").encode()
+    source = _as_utf8(submission.files[submission.entry])
     given = "groups[0]" if submission.function.takes_labels else "groups"
     epilogue = f"""
 #line 1 "{_EPILOGUE_FILE}"
