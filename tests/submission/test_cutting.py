@@ -463,3 +463,9 @@ def test_a_script_without_the_function_shows_what_it_printed(tmp_path):
     (tmp_path / "a.py").write_text("print('hello')\n")
     result = judge.evaluate(tmp_path / "a.py", "haberman")
     assert (result.verdict, result.output) == ("CE", "hello")
+
+
+@pytest.mark.parametrize("call", ["globals()['seven']()", "eval('seven()')"])
+def test_a_name_that_is_reached_through_its_text_is_kept(call):
+    cells = "N = 7", "def seven(): return N", "rows = open('absent.csv').read()", returning(call)
+    assert run(submission(notebook(*cells)))[0] == 7

@@ -47,6 +47,12 @@ class Module:
                 wanted += more - seen
                 seen |= more
 
+    @property
+    def finds_names_by_text(self) -> bool:
+        """Then what is kept may need any name at all."""
+        kept = (self.effects[place] for place in self.kept)
+        return any({"eval", "globals"} & (each.reads | each.reads_when_called) for each in kept)
+
     def keep_lookalikes(self, wanted: Sequence[str]) -> None:
         """With no such function, keep what lets the verdict say why: a wrong name, or a typo."""
         for place, (_, node, code) in enumerate(self.statements):
@@ -77,6 +83,8 @@ def keep_needed(
     defined = {name for effect in modules[entry].effects for name in effect.sets}
     first = [name for name in wanted if name in defined][:1]
     modules[entry].keep([*first, *others], with_calls)
+    if with_calls and modules[entry].finds_names_by_text:
+        modules[entry].keep(defined, with_calls)
 
     mentioned: set[str] = set()
     while (more := _mentioned(modules.values()).union(wanted, others)) != mentioned:
