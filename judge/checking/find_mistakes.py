@@ -27,7 +27,7 @@ _EXACT = 0.0005
 """The largest error of a fit that shows the right formula. Rounding to four places is less."""
 _FAR_CLOSER = 10
 """How many times better than the right formula a wrong one must fit."""
-_CONFINED = 50
+_CLOSER_WITHOUT_KIND = 50
 """How many times better the fit must get when a kind of probe is set aside, to blame that kind."""
 
 
@@ -199,11 +199,17 @@ def _special_case(answer: Answer) -> Repairs:
             fit = Fit(probes, values, rest.scores)
             # On nodes of one size, a formula with a wrong divisor fits too.
             is_varied = np.unique(probes.rows[~np.isnan(rest.real_scores)]).size > 1
-            if is_varied and fit.error <= min(_EXACT, error / _CONFINED):
+            if is_varied and fit.error <= min(_EXACT, error / _CLOSER_WITHOUT_KIND):
                 upright = rest.rescored(-rest.real_scores) if fit.is_reversed else rest
-                if upright.passes if answer.has_shape else upright.has_shape:
+                is_right = upright.passes if answer.has_shape else upright.has_shape
+                if is_right and _shows_its_criterion(upright):
                     yield Repair((*before, mistake), rest)
                     return
+
+
+def _shows_its_criterion(answer: Answer) -> bool:
+    """Not if the probes that are left are so alike that another criterion fits them too."""
+    return not any(other.answer.has_shape for other in _by(Clue.CRITERION)(answer))
 
 
 def _kinds(answer: Answer) -> list[tuple[str, Mask]]:

@@ -114,7 +114,14 @@ def with_two_classes(answer: Answer) -> Iterator[Answer]:
             _ = repaired.requirement
         except InputError:  # A teacher's reference need not work with two classes.
             return
-        yield repaired
+        if not (answer.fault and repaired.fault) or _fails_with_every_class(answer):
+            yield repaired
+
+
+def _fails_with_every_class(answer: Answer) -> bool:
+    """If not, the cause may be a class or a group with no rows, which two classes have too."""
+    ordinary = answer.without(answer.probes.lacks_a_class | answer.probes.has_empty_group)
+    return bool(ordinary.fault)
 
 
 def with_zero_for_minus_one(answer: Answer) -> Iterator[Answer]:

@@ -297,3 +297,24 @@ def test_hints_say_only_what_concerns_this_answer():
 def test_printing_is_not_returning(tmp_path, body, prints):
     (path := tmp_path / "a.py").write_text(f"def calc_score(groups):\n    {body}\n")
     assert bool(check(path).fault.hint.find("check.print_hint")) == prints
+
+
+def test_a_few_probes_that_fit_every_criterion_earn_no_credit():
+    """With so many classes and groups, nearly every probe has two equal counts."""
+
+    def cubes(groups):
+        return sum(g.count(label) ** 3 / len(g) ** 2 for g in groups for label in set(g))
+
+    result = check(cubes, "info_gain", classes=20, groups=20)
+    assert result.mistake != "even_groups" and not result.only_mistake
+
+
+def test_a_failure_that_two_classes_have_too_is_not_put_down_to_their_number():
+    def bits(labels):
+        return -sum(labels.count(c) * log2(labels.count(c) / len(labels)) for c in {*labels, 1})
+
+    def log_of_zero(groups):
+        return bits([label for group in groups for label in group]) - sum(bits(g) for g in groups)
+
+    result = check(log_of_zero, "info_gain", classes=20, groups=20)
+    assert result.verdict == "RE" and result.mistake != "two_classes_only"
