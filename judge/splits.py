@@ -97,6 +97,20 @@ def groups_at(splits: Splits, index: int) -> Groups:
 
 def sweep(splits: Splits) -> Iterator[Groups]:
     """Yield each split as fresh lists of labels, every group in the rows' original order."""
+    [width, *others] = splits.group_counts or [0]
+    is_given = width and not others and len(splits) == len(splits.node_sizes)
+    return _given(splits) if is_given else _of_nodes(splits)
+
+
+def _given(splits: Splits) -> Iterator[Groups]:
+    """What `splits_of` wraps. Its groups lie end to end, so they are quick to cut."""
+    labels = _as_labels(splits.sorted_labels, splits.class_count)
+    edges = pairwise(accumulate(splits.group_sizes, initial=0))
+    groups = (labels[low:high].tolist() for low, high in edges)
+    return map(list, zip(*[groups] * splits.group_counts[0], strict=True))
+
+
+def _of_nodes(splits: Splits) -> Iterator[Groups]:
     labels = _as_labels(splits.labels, splits.class_count).tolist()
     sorted_labels = _as_labels(splits.sorted_labels, splits.class_count)
     nodes = list(pairwise(accumulate(splits.node_sizes, initial=0)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
 from math import comb
 from random import Random
 
@@ -282,7 +282,8 @@ _FIRST_GROUPS = (_any, _lopsided, _pure, _half_the_rows, _nearly_pure, _tiny, _t
 
 
 def _deal(total: int, weights: Sequence[float]) -> list[int]:
-    edges = [round(total * sum(weights[:end]) / sum(weights)) for end in range(len(weights))]
+    *before, whole = accumulate(weights, initial=0.0)
+    edges = [round(total * weight / whole) for weight in before]
     return [high - low for low, high in pairwise([*edges, total])]
 
 

@@ -55,8 +55,7 @@ class Ranking:
 
     def differs(self, scores: Scores) -> Mask:
         """The real splits whose scores are not the values themselves."""
-        close = np.isclose(scores, self.values, rtol=0, atol=self.tolerance)
-        return self.probes.real & ~close & ~np.isnan(scores)
+        return self.probes.real & (np.abs(scores - self.values) > self.tolerance)
 
     @cached_property
     def _against_one_sided(self) -> tuple[Pairs, Pairs]:

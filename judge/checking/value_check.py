@@ -35,11 +35,11 @@ def check_values(
     """`rule` is the file with the teacher's `accept`, where that is at hand."""
     result, session = ValueCheck(), None
     with ExitStack() as stack:
-        referee = stack.enter_context(teachers_session(rule, runner.limits)) if rule else None
+        rule_session = stack.enter_context(teachers_session(rule, runner.limits)) if rule else None
         try:
             session = stack.enter_context(runner.start())
             _ = session.form
-            comparison = _Comparison(result, call, cases, session, referee)
+            comparison = _Comparison(result, call, cases, session, rule_session)
             shown, withheld = (cases.cases, ()) if at_home else cases.shown_and_withheld()
             comparison.try_shown(shown)
             if not result.fault:
@@ -61,7 +61,7 @@ class _Comparison:
     call: Call
     cases: Cases
     session: Session
-    referee: Session | None
+    rule_session: Session | None
 
     def try_shown(self, cases: Sequence[Case]) -> None:
         for case in self._smallest_first(cases):
@@ -88,7 +88,7 @@ class _Comparison:
 
     def _value(self, case: Case) -> Value:
         try:
-            return self.session.evaluate(with_import(self.call.lines(case.inputs)))
+            return self.session.evaluate(self.call.code(case.inputs))
         except Failure as failure:
             failure.fault.example = self._example(case)
             raise
@@ -101,8 +101,8 @@ class _Comparison:
         hint = Message("worker.return_hint") if got.data is None else None
         if not got.is_plain:
             return Fault(Verdict.WA, Message("call.not_plain"))
-        if self.referee:
-            if (ruling := _ruling(self.result, self.referee, case, got)) is True:
+        if self.rule_session:
+            if (ruling := _ruling(self.result, self.rule_session, case, got)) is True:
                 return None
             if ruling and isinstance(ruling, str):
                 hint = Message.literal(cut_short(ruling))
@@ -124,12 +124,12 @@ class _Comparison:
         return cut_short("; ".join(self.call.lines(case.inputs, width=inf)))
 
 
-def _ruling(result: ValueCheck, referee: Session, case: Case, got: Value) -> object:
+def _ruling(result: ValueCheck, rule_session: Session, case: Case, got: Value) -> object:
     """A rule that fails on an answer, as on a list that is too short, has not accepted it."""
     inputs = ", ".join(f"{name!r}: {code}" for name, code in case.inputs.items())
     values = f"{got.code_with_lists}, {case.expected.code_with_lists}"
     try:
-        return referee.evaluate(f"{IMPORT_NUMPY}\naccept({values}, {{{inputs}}})").data
+        return rule_session.evaluate(f"{IMPORT_NUMPY}\naccept({values}, {{{inputs}}})").data
     except Failure as failure:
         result.staff_notes.append(Message("call.rule_failed", error=failure.fault.message))
         return False

@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from judge.runner.claims import storable, without_addresses
@@ -27,7 +28,7 @@ class Value:
         except (ValueError, RecursionError):
             raise Garbled from None
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """False if some part of it is an object, of which only the text is known."""
         return _is_plain(self.data)
@@ -54,6 +55,8 @@ class Value:
 
     def equals(self, other: "Value", tolerance: float) -> bool:
         """Lists, tuples and arrays are alike, and so are 1, 1.0 and True."""
+        if self.data == other.data:  # As most right answers are, and this is far quicker.
+            return self.is_plain
         return _equal(_with_lists(self.data), _with_lists(other.data), tolerance)
 
 

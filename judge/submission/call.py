@@ -110,6 +110,10 @@ class Call(Function):
             "label_values": self.label_values,
         }
 
+    def code(self, given: Mapping[str, str]) -> str:
+        """The call, to be run. `lines` reads better, but takes far longer to make."""
+        return with_import([*(f"{name} = {given[name]}" for name in self.inputs), self.text])
+
     def lines(self, given: Mapping[str, str], width: float = _LINE_CHARACTERS) -> list[str]:
         """Statements that make the call. `given` has each input as Python.
 

@@ -41,10 +41,6 @@ class _Converter:
         self._room = _MAX_ITEMS
 
     def plain(self, value: Any, depth: int) -> Any:
-        from collections import deque
-        from collections.abc import Iterator, Mapping, MappingView
-        from numbers import Number
-
         self._room -= 1
         if self._room < 0 or depth > MAX_VALUE_DEPTH:
             raise _too_large()
@@ -52,6 +48,13 @@ class _Converter:
             return value
         if isinstance(value, int):
             return value if value.bit_length() < 64 else float(value)
+        return self._items(value, depth) if type(value) is list else self._other(value, depth)
+
+    def _other(self, value: Any, depth: int) -> Any:
+        from collections import deque
+        from collections.abc import Iterator, Mapping, MappingView
+        from numbers import Number
+
         if hasattr(type(value), "__array__"):
             return self._array(value.__array__(), depth)
         if isinstance(value, Number) and not isinstance(value, complex):
