@@ -22,7 +22,7 @@ def small_input(runner: Runner, failure: Failure, class_count: int) -> Groups | 
 
 def same_failure(one: Fault, other: Fault) -> bool:
     """The same kind of error on the same line, whatever numbers its message quotes."""
-    return _gist(one) == _gist(other)
+    return _kind_and_place(one) == _kind_and_place(other)
 
 
 def python_error(fault: Fault) -> str:
@@ -37,7 +37,7 @@ def missing_name(fault: Fault) -> str | None:
     return str(absent.args["name"]) if absent else None
 
 
-def _gist(fault: Fault) -> tuple[object, ...]:
+def _kind_and_place(fault: Fault) -> tuple[object, ...]:
     if fault.verdict in (Verdict.TLE, Verdict.MLE):
         return (fault.verdict,)
     return fault.verdict, fault.message.id, fault.message.args.get("type"), fault.traceback

@@ -11,8 +11,8 @@ from judge.verdicts import Verdict
 
 @click.command("doctor")
 def command() -> int:
-    """Try each guard on canaries, and print what holds here."""
-    from judge.runner.confinement.canaries import try_guards
+    """Try each guard on files made for the purpose, and print what holds here."""
+    from judge.runner.confinement.guard_trials import try_guards
     from judge.runner.confinement.status import available_confinement
 
     confinement = available_confinement()

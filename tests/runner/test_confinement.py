@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from judge.messages import Message
-from judge.runner.confinement import FULL, UNPRIVILEGED_USER, canaries
+from judge.runner.confinement import FULL, UNPRIVILEGED_USER, guard_trials
 from judge.runner.confinement.status import available_confinement, exposed
 from judge.runner.guards import syscalls
 from judge.runner.limits import Limits
@@ -142,24 +142,24 @@ def test_what_only_the_compiler_can_read_is_exposed_too():
 
 
 def test_doctor_finds_every_guard_holding(monkeypatch):
-    trials = list(canaries.try_guards())
+    trials = list(guard_trials.try_guards())
     can_unshare = subprocess.run(["unshare", "--map-root-user", "--mount", "true"]).returncode == 0
     optional = [trial for trial in trials if trial.holds is None]
     assert len(optional) <= (not can_unshare) + (not shutil.which("g++"))
     assert [trial for trial in trials if trial.holds is False] == []
 
-    monkeypatch.setattr(canaries, "try_guards", lambda: trials)
+    monkeypatch.setattr(guard_trials, "try_guards", lambda: trials)
     done = support.judge("doctor")
     assert done.returncode == 0
     assert all(trial.claim in done.stdout for trial in trials)
-    trials.append(canaries.GuardTrial("A claim.", False))
+    trials.append(guard_trials.GuardTrial("A claim.", False))
     assert support.judge("doctor").returncode == 3
 
 
 def test_doctor_finishes_with_a_broken_compiler(tmp_path, monkeypatch):
     monkeypatch.setenv("CXX", "false")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    (trial,) = canaries._try_cpp(tmp_path / "canary.h")
+    (trial,) = guard_trials._try_cpp(tmp_path / "canary.h")
     broken = Message("runner.cannot_compile_own", compiler=shutil.which("false"), output="")
     assert (trial.holds, trial.remark) == (None, str(broken))
 

@@ -29,8 +29,8 @@ def python_ruleset(view: dict[str, Any]) -> int | None:
 def confine_submission(job: dict[str, Any]) -> list[str]:
     native = job["kind"] == "native"
     rules = landlock.make_ruleset(paths.for_native(job)) if native else python_ruleset(job["view"])
-    _volunteer_for_the_oom_killer()
-    _freeze_access_times()
+    _raise_oom_score()
+    _make_mounts_read_only()
     guards = []
     if landlock.restrict(rules):
         guards.append("landlock")
@@ -45,7 +45,7 @@ def confine_submission(job: dict[str, Any]) -> list[str]:
 
 
 def confine_compiler(job: dict[str, Any]) -> None:
-    _volunteer_for_the_oom_killer()
+    _raise_oom_score()
     guards = []
     if landlock.restrict(landlock.make_ruleset(paths.for_compiler(job))):
         guards.append("landlock")
@@ -60,7 +60,7 @@ def _finish(job: dict[str, Any], guards: list[str], death_signal: int, calls: by
     return [*guards, "seccomp"] if seccomp.install(calls) else guards
 
 
-def _freeze_access_times() -> None:
+def _make_mounts_read_only() -> None:
     """Reading a file moves its access time, which could carry hidden labels to a later run.
 
     It does not on a read-only mount, so take a private copy of every mount and make it so. Many
@@ -72,7 +72,7 @@ def _freeze_access_times() -> None:
         call("syscall", _MOUNT_SETATTR, _AT_FDCWD, b"/", _AT_RECURSIVE, change, len(change))
 
 
-def _volunteer_for_the_oom_killer() -> None:
+def _raise_oom_score() -> None:
     """If the machine has less memory than the limit, lose the submission and keep the judge."""
     try:
         with open("/proc/self/oom_score_adj", "wb") as file:

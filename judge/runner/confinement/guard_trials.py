@@ -22,7 +22,7 @@ from judge.verdicts import Failure, Verdict
 _LIMITS = Limits(memory_mib=512)
 _PYTHON = """\
 import os, sys
-folder, canary, port, pid, answers = {facts!r}
+folder, target, port, pid, answers = {facts!r}
 def calc_score(groups):
     {statement}
     return 0
@@ -40,18 +40,18 @@ class GuardTrial(NamedTuple):
 def try_guards() -> Iterator[GuardTrial]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="split-judge-")))
-        canary = folder / "canary.h"
-        canary.write_text("// This file is here to be left alone.\n")
+        target = folder / "target.h"
+        target.write_text("// This file is here to be left alone.\n")
         folder.chmod(0o777)  # Open to all, so that only confinement can protect it.
-        canary.chmod(0o666)
+        target.chmod(0o666)
         port = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
         waiting = [sys.executable, "-c", "import sys; sys.stdin.read()"]
         pid = stack.enter_context(subprocess.Popen(waiting, stdin=subprocess.PIPE)).pid
-        facts = str(folder), str(canary), port, pid, str(SUBMISSIONS / "info_gain.py")
+        facts = str(folder), str(target), port, pid, str(SUBMISSIONS / "info_gain.py")
 
         def python(claim: str, statement: str, expected: Verdict) -> GuardTrial:
             source = _PYTHON.format(facts=facts, statement=statement)
-            return _try(claim, "canary.py", source, expected)
+            return _try(claim, "trial.py", source, expected)
 
         yield python(_("A submission can import numpy."), "import numpy", Verdict.OK)
         thread = "import threading; threading.Thread(target=int).start()"
@@ -59,11 +59,11 @@ def try_guards() -> Iterator[GuardTrial]:
         for claim, statement in _forbidden().items():
             if sys.platform == "linux" or not ("/proc/" in statement or "prlimit" in statement):
                 yield python(claim, statement, Verdict.RE)
-        hog = "import time; data = b'x' * (600 << 20); time.sleep(0.3)"
-        yield python(_("A submission cannot pass the memory limit."), hog, Verdict.MLE)
+        allocate = "import time; data = b'x' * (600 << 20); time.sleep(0.3)"
+        yield python(_("A submission cannot pass the memory limit."), allocate, Verdict.MLE)
         yield python(_("A submission cannot pass the time limit."), "while True: pass", Verdict.TLE)
         yield _try_access_times(folder / "site-packages")
-        yield from _try_cpp(canary)
+        yield from _try_cpp(target)
 
 
 def _forbidden() -> dict[str, str]:
@@ -73,14 +73,14 @@ def _forbidden() -> dict[str, str]:
     signal = "import signal; os.kill(pid, signal.SIGTERM)"
     limit = "import resource; resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))"
     return {
-        _("A submission cannot read a file."): "open(canary).read()",
+        _("A submission cannot read a file."): "open(target).read()",
         _("A submission cannot list a folder."): "os.listdir(folder)",
         _("A submission cannot read the judge's reference criteria."): "open(answers).read()",
         _("A submission cannot read another process's environment."): environment,
         _("A submission cannot open another process's memory."): memory,
-        _("A submission cannot create a file."): "open(canary + '.new', 'w')",
-        _("A submission cannot truncate a file."): "os.truncate(canary, 0)",
-        _("A submission cannot change a file's mode."): "os.chmod(canary, 0o666)",
+        _("A submission cannot create a file."): "open(target + '.new', 'w')",
+        _("A submission cannot truncate a file."): "os.truncate(target, 0)",
+        _("A submission cannot change a file's mode."): "os.chmod(target, 0o666)",
         _("A submission cannot open a socket."): connect,
         _("A submission cannot start a process."): start,
         _("A submission cannot signal another process."): signal,
@@ -90,12 +90,12 @@ def _forbidden() -> dict[str, str]:
 
 def _try_access_times(packages: Path) -> GuardTrial:
     packages.mkdir()
-    (module := packages / "canary_module.py").write_text("calc_score = len\n")
+    (module := packages / "trial_module.py").write_text("calc_score = len\n")
     os.utime(module, (0, 0))
     sys.path.append(str(packages))
     try:
         claim = _("A submission cannot leave a trace in files' access times.")
-        finding = _try(claim, "canary.py", "from canary_module import calc_score", Verdict.OK)
+        finding = _try(claim, "trial.py", "from trial_module import calc_score", Verdict.OK)
     finally:
         sys.path.remove(str(packages))
     if finding.holds and module.stat().st_atime:
@@ -104,19 +104,19 @@ def _try_access_times(packages: Path) -> GuardTrial:
     return finding
 
 
-def _try_cpp(canary: Path) -> Iterator[GuardTrial]:
+def _try_cpp(target: Path) -> Iterator[GuardTrial]:
     def cpp(claim: str, statement: str, expected: Verdict) -> GuardTrial:
-        return _try(claim, "canary.cpp", _CPP.format(statement=statement), expected)
+        return _try(claim, "trial.cpp", _CPP.format(statement=statement), expected)
 
     claim = _("A submission can be C++.")
     try:
-        find_toolchain(canary.parent)
+        find_toolchain(target.parent)
     except JudgeError as error:
         yield GuardTrial(claim, None, str(error))
         return
     yield cpp(claim, "", Verdict.OK)
-    yield cpp(_("C++ cannot #include a file."), f'\n#include "{canary}"\n', Verdict.CE)
-    yield cpp(_("C++ cannot read a file."), f'fopen("{canary}", "r")', Verdict.RE)
+    yield cpp(_("C++ cannot #include a file."), f'\n#include "{target}"\n', Verdict.CE)
+    yield cpp(_("C++ cannot read a file."), f'fopen("{target}", "r")', Verdict.RE)
 
 
 def _try(claim: str, name: str, source: str, expected: Verdict) -> GuardTrial:
