@@ -16,7 +16,8 @@ from judge.language.translation import ngettext
 def command(course: Path, file: Path, database: str | None) -> int:
     """Back up a server's database, even while it runs.
 
-    FILE gets every assignment, person, attempt and grade. `judge restore` puts it back.
+    FILE gets every assignment, person, attempt and grade, and the site's keys and sign-in links.
+    Keep it private. `judge restore` puts it back.
     """
     with server_command():
         from judge.web import settings

@@ -80,9 +80,8 @@ def command(
                 joining = _("Students join at {site}/join with the class code {code}")
                 lines.append(joining.format(site=site, code=code))
             lines += notice
-            lines.append(
-                _("Everybody's links and tokens: {path}").format(path=access_file.access_path())
-            )
+            listed = _("The students' links and tokens: {path}")
+            lines.append(listed.format(path=access_file.access_path()))
             show("\n".join(lines))
             if opens and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
                 click.launch(link)

@@ -1,10 +1,10 @@
-"""Links and tokens. The database keeps only their hashes, and `access.csv` has the secrets."""
+"""Links and tokens. The database keeps only their hashes, and two CSV files have the secrets."""
 
 import fcntl
 import hashlib
 import re
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from judge.course.students import with_cells
+from judge.course.students import Student, with_cells
 from judge.sheets.spreadsheet import csv_bytes
 from judge.support.encoding import decode
 from judge.support.files import write_atomically
@@ -48,34 +48,64 @@ def hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def access_path() -> Path:
-    return Path(settings.SERVER_DATA, "access.csv")
+def access_path(staff: bool = False) -> Path:
+    """The students' file goes into a mail merge, so no link of the staff is in it."""
+    return Path(settings.SERVER_DATA, "staff-access.csv" if staff else "access.csv")
 
 
 def access_on_file(person: Person) -> Access | None:
-    known = _secrets_on_file()
+    known = secrets_on_file()
     token, link = known.get(person.token_hash), known.get(person.link_hash)
     return Access(token, link) if token and link else None
 
 
+def secrets_on_file() -> dict[str | None, str]:
+    """By their hashes, which says whose each is however a spreadsheet has saved the files."""
+    paths = [path for staff in (False, True) for path in (access_path(staff), _next_path(staff))]
+    text = " ".join(decode(path.read_bytes()) for path in paths if path.exists())
+    return {hashed(secret): secret for secret in re.findall(r"\b[0-9a-f]{40}\b", text)}
+
+
+def ended_hashes() -> set[str]:
+    """Of every link and token that has been ended. They outlive the database, for a restore."""
+    return set(_ended_path().read_text().split()) if _ended_path().exists() else set()
+
+
+def note_as_ended(hashes: set[str]) -> None:
+    if hashes:
+        write_atomically(_ended_path(), "\n".join(sorted(ended_hashes() | hashes)))
+
+
 @contextmanager
-def rewritten(new: Sequence[Access] = ()) -> Iterator[Callable[[], None]]:
+def rewritten(new: Iterable[str] = (), is_restore: bool = False) -> Iterator[Callable[[], None]]:
     """Put this around a transaction, and call what it yields as the transaction's last step.
 
-    The file is then written before the commit and renamed after it, so both change or neither does.
+    The files are then written before the commit and renamed after it, so all change or none does.
+    `new` has the secrets that are not on file yet. A restore can be undone, so it ends no link.
     """
     with access_path().with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        known = _secrets_on_file() | {hashed(secret): secret for each in new for secret in each}
+        known = secrets_on_file() | {hashed(secret): secret for secret in new}
         prepared = []
 
         def prepare() -> None:
-            write_atomically(_next_path(), _table(known))
-            prepared.append(True)
+            people = Person.objects.order_by("pk").values_list("student", "token_hash", "link_hash")
+            if not is_restore:
+                working = {each for _, *hashes in people for each in hashes}
+                note_as_ended(set(filter(None, known.keys() - working)))
+            listed = [
+                (student, Access(known[token], known[link]))
+                for student, token, link in people
+                if token in known and link in known
+            ]
+            for staff in (False, True):
+                rows = [row for row in listed if (row[0].role != "student") == staff]
+                write_atomically(_next_path(staff), _table(rows))
+                prepared.append(staff)
 
         yield prepare
-        if prepared:
-            _next_path().replace(access_path())
+        for staff in prepared:
+            _next_path(staff).replace(access_path(staff))
 
 
 def write_access_file() -> None:
@@ -84,14 +114,8 @@ def write_access_file() -> None:
         prepare()
 
 
-def _table(known: dict[str | None, str]) -> bytes:
+def _table(listed: list[tuple[Student, Access]]) -> bytes:
     """With the roster's other columns, since a mail merge needs an address."""
-    people = Person.objects.order_by("pk").values_list("student", "token_hash", "link_hash")
-    listed = [
-        (s, Access(known[token], known[link]))
-        for s, token, link in people
-        if token in known and link in known
-    ]
     header, rows = with_cells(
         ["id", "name", "token", "link"],
         [([each.id, each.name, access.token, access.link], each.cells) for each, access in listed],
@@ -100,13 +124,10 @@ def _table(known: dict[str | None, str]) -> bytes:
     return csv_bytes([header, *rows], bom=needs_bom)
 
 
-def _next_path() -> Path:
+def _next_path(staff: bool) -> Path:
     """If the server was killed just after a commit, only this has the newest secrets."""
-    return access_path().with_suffix(".next")
+    return access_path(staff).with_suffix(".next")
 
 
-def _secrets_on_file() -> dict[str | None, str]:
-    """By their hashes, which says whose each is however a spreadsheet has saved the file."""
-    files = [path for path in (access_path(), _next_path()) if path.exists()]
-    text = " ".join(decode(path.read_bytes()) for path in files)
-    return {hashed(secret): secret for secret in re.findall(r"\b[0-9a-f]{40}\b", text)}
+def _ended_path() -> Path:
+    return Path(settings.SERVER_DATA, "ended-links")

@@ -14,7 +14,7 @@ from judge.course.assignment import FILE_NAME
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.support.files import write_atomically
-from judge.web.settings import DATA_FOLDER
+from judge.web.settings import DATA_FOLDER, SECRET_KEY_FILE
 
 _BESIDE_A_NEW_COURSE = (".csv", ".xlsx", ".pem", ".crt", ".key", ".log", "nohup.out")
 """A roster, a certificate and the server's own output leave a folder as good as empty."""
@@ -69,7 +69,7 @@ def claimed(course: Path) -> Iterator[str]:
                 if not tries_left:
                     raise InputError(Message("server.running", folder=course)) from None
                 time.sleep(0.1)
-        key = data / "secret-key"
+        key = data / SECRET_KEY_FILE
         if not (key.exists() and key.read_bytes()):
             write_atomically(data / ".gitignore", "*\n")
             write_atomically(key, secrets.token_urlsafe(48))

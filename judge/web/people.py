@@ -39,7 +39,7 @@ def admit(student: Student, access: Access) -> Person:
     row = RosterRow(student)
     known = dict(Person.objects.values_list("pk", "student"))
     is_taken = Register(known.values()).match([row])[0]
-    with access_file.rewritten([access]) as prepare_access_file, transaction.atomic():
+    with access_file.rewritten(access) as prepare_access_file, transaction.atomic():
         marks.lock_course()
         if person := access.owner():  # The same form, sent twice.
             return person

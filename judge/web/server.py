@@ -24,6 +24,7 @@ from judge.web import (
     leaderboards,
     marks,
     queue,
+    server_keys,
     snapshots,
     term,
 )
@@ -72,6 +73,7 @@ def prepare(roster: Sequence[RosterRow] | None) -> None:
         marks.name_troubles_again()
         Course.objects.update(judge=this_judge())
     identity.adopt_database()
+    server_keys.take_up_address()
     for name, snapshot in read.items():
         _serve_unasked(name, snapshot)
     term.scrub()

@@ -17,6 +17,7 @@ from judge.web.language import offered_languages
 
 _HERE = Path(__file__).parent
 DATA_FOLDER = "server-data"
+SECRET_KEY_FILE = "secret-key"
 LTI_KEY_FILE = "lti-key.pem"
 MAX_REQUEST_BYTES = 16 << 20
 

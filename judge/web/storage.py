@@ -1,6 +1,7 @@
 """Migrating, backing up and restoring the database.
 
 A backup is an SQLite database, whichever kind the server uses, so migrations keep it readable.
+One more table in it has the site's keys and the secrets of its links.
 """
 
 import os
@@ -11,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from django.apps import apps
@@ -23,15 +25,18 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import BinaryField, Model
 from django.utils import timezone
 
+from judge.course.students import name_and_id
 from judge.messages import Message
 from judge.support.errors import InputError
-from judge.web import identity, models, snapshots
+from judge.web import access_file, identity, models, server_keys, snapshots
 from judge.web.course_folder import assignment_folders
+from judge.web.restored_access import AccessToday
 from judge.web.settings import sqlite
 
 IN_ARCHIVE = "course.backup"
 """The backup's name in the archive of a term."""
 _COPY = "copy"
+_SECRETS, _LINKS, _ENDED = "secret_files", "links", "ended links"
 _ROWS_AT_ONCE = 100
 _BYTES_AT_ONCE = 1 << 20
 
@@ -41,8 +46,10 @@ class Restored:
     attempts: int
     saved: Path | None
     """A backup of what the database held."""
-    let_in: list[str]
-    """The people whose link did not work before, or whose role has changed."""
+    is_same_site: bool
+    """If not, nothing is known here of links that were ended after the backup."""
+    renewed: list[str]
+    """The people who are back with a new link, because theirs was ended after the backup."""
     folders: list[Path]
     """Those of assignments, which were missing and have been written."""
 
@@ -65,8 +72,11 @@ def require_course() -> None:
         raise InputError(Message("server.unused_database", name=identity.database_name()))
 
 
-def back_up(file: Path) -> int:
-    """Write the database as it is at one moment, holding nobody up. Give its number of attempts."""
+def back_up(file: Path, with_secrets: bool = True) -> int:
+    """Write the database as it is at one moment, holding nobody up. Give its number of attempts.
+
+    Whoever has the secrets can act as the site, or as anybody in it. No download may have them.
+    """
     require_course()
     if not os.access(file.parent, os.W_OK) or file == connection.settings_dict["NAME"]:
         raise InputError(Message("server.cannot_back_up", path=file))
@@ -75,6 +85,9 @@ def back_up(file: Path) -> int:
         with _opened(unfinished), _at_one_moment(), transaction.atomic(_COPY):
             _copy(DEFAULT_DB_ALIAS, _COPY)
             count = models.Attempt.objects.count()
+            if with_secrets:
+                _write_secrets()
+        unfinished.chmod(0o600)
         unfinished.replace(file)
     return count
 
@@ -82,7 +95,7 @@ def back_up(file: Path) -> int:
 def restore(file: Path) -> Restored:
     """Replace everything at once. The course then lives in this database."""
     migrate()
-    saved, before = None, _ways_in()
+    saved, today = None, AccessToday(has_course())
     if has_course():
         name = f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.backup"
         back_up(saved := Path(settings.SERVER_DATA, name))
@@ -91,12 +104,47 @@ def restore(file: Path) -> Restored:
             with _opened(_working_file(file, Path(folder))):
                 if not models.Course.objects.using(_COPY).exists():
                     raise InputError(Message("server.not_a_backup", path=file))
-                _replace_all()
+                is_same_site, renewed = _replace_from_copy(today)
         except DatabaseError as error:
             raise InputError(Message("server.not_restored", path=file, reason=error)) from None
     identity.adopt_database()
-    let_in = [who for way, who in _ways_in().items() if saved and way not in before]
-    return Restored(models.Attempt.objects.count(), saved, let_in, _write_missing_folders())
+    attempts = models.Attempt.objects.count()
+    return Restored(attempts, saved, is_same_site, renewed, _write_missing_folders())
+
+
+def _replace_from_copy(today: AccessToday) -> tuple[bool, list[str]]:
+    files = _read_secrets()
+    links, ended = (files.get(name, b"").decode().split() for name in (_LINKS, _ENDED))
+    is_same_site = today.is_same_site(_COPY)
+    renewed = today.apply_to(_COPY, links, ended) if is_same_site else {}
+    names = [name_and_id(person.student) for person in renewed]
+    secrets = chain(links, *renewed.values())
+    with access_file.rewritten(secrets, is_restore=True) as prepare_files, transaction.atomic():
+        _replace_all()
+        alerts = [Message("server.new_links", names=names)] if names else []
+        what = Message("server.restored")
+        models.HistoryEntry.objects.create(what=what, alerts=alerts, needs_attention=bool(alerts))
+        prepare_files()
+    access_file.note_as_ended(set(ended))
+    server_keys.put_back(files, is_same_site)
+    return is_same_site, names
+
+
+def _write_secrets() -> None:
+    links, ended = access_file.secrets_on_file().values(), access_file.ended_hashes()
+    files = {_LINKS: " ".join(links).encode(), _ENDED: " ".join(ended).encode()}
+    with connections[_COPY].cursor() as cursor:
+        cursor.execute(f"CREATE TABLE {_SECRETS} (name TEXT, content BLOB)")
+        rows = [*files.items(), *server_keys.for_backup().items()]
+        cursor.executemany(f"INSERT INTO {_SECRETS} VALUES (%s, %s)", rows)
+
+
+def _read_secrets() -> dict[str, bytes]:
+    """An archive has none, and neither has a backup by an earlier release."""
+    if _SECRETS not in connections[_COPY].introspection.table_names():
+        return {}
+    with connections[_COPY].cursor() as cursor:
+        return dict(cursor.execute(f"SELECT name, content FROM {_SECRETS}").fetchall())
 
 
 def _working_file(file: Path, folder: Path) -> Path:
@@ -109,12 +157,6 @@ def _working_file(file: Path, folder: Path) -> Path:
             return Path(archive.extract(IN_ARCHIVE, folder))
     except (KeyError, zipfile.BadZipFile, zlib.error):
         raise InputError(Message("server.not_a_backup", path=file)) from None
-
-
-def _ways_in() -> dict[tuple[str | None, str], str]:
-    """Whose each link is, by its hash and the role that it gives."""
-    people = models.Person.objects.filter(link_hash__isnull=False).order_by("pk")
-    return {(each.link_hash, each.role): f"{each.name} ({each.shown_id})" for each in people}
 
 
 def _write_missing_folders() -> list[Path]:
@@ -130,7 +172,6 @@ def _write_missing_folders() -> list[Path]:
     return written
 
 
-@transaction.atomic
 def _replace_all() -> None:
     names = [table._meta.db_table for table in _tables()]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names))

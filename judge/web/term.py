@@ -58,7 +58,7 @@ def write_archive(file: IO[bytes]) -> str:
             folder = snapshots.unpacked(served.name, manifest)
             for place in manifest:
                 archive.write(folder / place, f"assignments/{served.name}/{place}")
-        storage.back_up(scratch / storage.IN_ARCHIVE)
+        storage.back_up(scratch / storage.IN_ARCHIVE, with_secrets=False)
         archive.write(scratch / storage.IN_ARCHIVE, storage.IN_ARCHIVE)
     return before
 

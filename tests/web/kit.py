@@ -104,8 +104,8 @@ class Server(Process):
 
     @property
     def access(self):
-        with (self.data / "access.csv").open(encoding="utf-8-sig", newline="") as file:
-            return {row["id"]: row for row in csv.DictReader(file)}
+        texts = (path.read_text(encoding="utf-8-sig") for path in self.data.glob("*access.csv"))
+        return {row["id"]: row for text in texts for row in csv.DictReader(text.splitlines())}
 
     def user(self, person=None, **options):
         """Signed in by their link, and with their token at hand."""

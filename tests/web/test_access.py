@@ -215,7 +215,7 @@ def test_links_and_tokens_are_only_in_the_access_file(server):
     assert stat.S_IMODE(server.data.stat().st_mode) == 0o700
     files = [path for path in server.data.rglob("*") if path.is_file()]
     assert {stat.S_IMODE(path.stat().st_mode) for path in files} == {0o600}
-    stored = b"".join(path.read_bytes() for path in files if path.name != "access.csv")
+    stored = b"".join(path.read_bytes() for path in files if not path.match("*access.csv"))
     for secret in (row["token"], link.rpartition("/")[2]):
         assert secret.encode() not in stored
         assert secret not in server.log

@@ -223,6 +223,7 @@ class Term:
         storage.back_up(self.folder / "backup")
         self.teacher.act(f"{page_of(self.id, self.hw.name)}/override", points="1", reason="Undone")
         storage.restore(self.folder / "backup")
+        HistoryEntry.objects.latest("pk").delete()  # It says that a backup was restored.
         assert self.state() == state
         self.teacher = self.site.user("t")
 

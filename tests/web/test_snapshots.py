@@ -57,10 +57,10 @@ def test_a_backup_holds_the_whole_course(tmp_path):
         teacher.act(f"/people/{teacher.page_of('s2').rpartition('/')[2]}/access", withdraw="")
     assert query(server, [], "SELECT max(length(content)) FROM web_filepiece") == [(1 << 20,)]
 
-    listed = [line for line in judge("restore", course, backup).stdout.split("\n") if "(" in line]
-    assert listed == ["  Student 2 (s2)"]
+    assert judge("restore", course, backup).returncode == 0
     with server:
         assert withdrawn.get("/account").status == 302
+        assert withdrawn.get("/api/submissions/1").status == 401
 
     elsewhere.mkdir()
     assert judge("restore", elsewhere, backup).returncode == 0

@@ -76,7 +76,8 @@ def test_every_grade_link_and_token_is_as_it_was(course, database, source):
         until(lambda: pseudonym in server.user("p1").get("/assignments/hw/leaderboard").words)
         assert re.search(r"Lower Case ab12 .* 1.6 3.2", teacher.get("/history/1").words)
         alert = Message("people.row_differs", row="Assistant One (a1)")
-        assert str(alert) in unescape(teacher.get("/history/2").words)
+        undecided = re.search(r'class="banner warn">.*href="(/history/\d+)', teacher.get("/").text)
+        assert str(alert) in unescape(teacher.get(undecided[1]).words)
 
         teacher.act("/people/add", [("roster.csv", roster)], roster="")
         assert (points()["Plus One"], points()["Minus One"]) == ("8", "0")

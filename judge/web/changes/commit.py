@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -53,9 +54,8 @@ def commit(proposal: Proposal) -> bool:
     changes_people = (
         pending.added or pending.removed or any(type(r) is Person for r in pending.edits)
     )
-    rewriting = (
-        access_file.rewritten(pending.access) if changes_people else nullcontext(lambda: None)
-    )
+    secrets = chain.from_iterable(pending.access)
+    rewriting = access_file.rewritten(secrets) if changes_people else nullcontext(lambda: None)
     with rewriting as prepare_access_file, transaction.atomic():
         marks.lock_course()
         if not _still_holds(proposal):

@@ -1,8 +1,4 @@
-"""The key with which the judge proves itself to a platform.
-
-It is a file, and no part of a backup, so a copy of the course that is restored somewhere else
-cannot write into the real gradebook.
-"""
+"""The key with which the judge proves itself to a platform."""
 
 import fcntl
 import secrets

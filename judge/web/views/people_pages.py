@@ -143,7 +143,7 @@ def change_class_code(request: Request) -> HttpResponse:
 
 @allow("teacher")
 def access_file(request: Request) -> FileResponse:
-    path = access_path()
+    path = access_path(staff="staff" in request.GET)
     return download(BytesIO(path.read_bytes() if path.exists() else b""), path.name)
 
 

@@ -1,0 +1,127 @@
+"""A restored site goes on as before, and nobody gets back in by it."""
+
+import zipfile
+from io import BytesIO
+
+import pytest
+from django.db import connection
+from django.test import override_settings
+
+from tests.web.in_process import Site, person
+
+# isort: split
+from judge.web import people, storage
+from judge.web.access_file import access_on_file
+from judge.web.models import Course, HistoryEntry, Person
+from tests.course.kit import CHECK, assignment, write
+
+ROSTER = "id,name,role\nt,T,teacher\nta,A,assistant\nann,Ann,\nbo,Bo,\ncy,Cy,\ndi,Di,\n"
+KEYS = {"secret-key": "Secret one", "certificates/x.pem": "Secret two", "lti-key.pem": "Secret 3"}
+
+
+@pytest.fixture
+def site(tmp_path):
+    assignment(tmp_path / "course" / "hw1", CHECK)
+    with Site(tmp_path / "course", ROSTER) as site:
+        write(site.course / "server-data", KEYS)
+        yield site
+
+
+def links():
+    return {each.shown_id: access_on_file(each) for each in Person.objects.all()}
+
+
+def end_some_links(teacher):
+    teacher.act(f"/people/{person('ann').pk}/access", withdraw="")
+    teacher.act(f"/people/{person('bo').pk}/access")
+    teacher.act(f"/people/{person('cy').pk}/delete")
+
+
+def test_the_students_file_has_no_link_of_the_staff(site):
+    teacher = site.user("t")
+    teacher.act(f"/people/{person('di').pk}/edit", role="assistant")
+    assert list(teacher.table("/people/access.csv")) == ["ann", "bo", "cy"]
+    assert list(teacher.table("/people/access.csv?staff")) == ["t", "ta", "di"]
+
+
+def test_a_restore_gives_no_access_back(site, tmp_path):
+    (teacher := site.user("t")).act("/people/class-code")
+    storage.back_up(backup := tmp_path / "backup")
+    old = links()
+    end_some_links(teacher)
+    teacher.act(f"/people/{person('ta').pk}/edit", role="student")
+    teacher.act("/people/class-code", undo="")
+    today = links()
+
+    assert storage.restore(backup).renewed == ["Cy (cy)"]
+    assert [id for id, access in old.items() if not access.owner()] == ["ann", "bo", "cy"]
+    assert links() == today | {"cy": links()["cy"]} and links()["cy"].owner() == person("cy")
+    assert (person("ann").is_withdrawn, person("ta").is_staff) == (True, False)
+    assert people.class_code(Course.objects.get()) is None
+    assert HistoryEntry.objects.get(needs_attention=True).alerts[0].args == {"names": ["Cy (cy)"]}
+
+
+def test_ended_links_stay_ended_when_the_database_is_lost(site, tmp_path):
+    storage.back_up(backup := tmp_path / "backup")
+    old = links()
+    end_some_links(site.user("t"))
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM web_course")
+    storage.restore(backup)
+    assert [id for id, access in old.items() if not access.owner()] == ["ann", "bo", "cy"]
+    assert all(links().values())
+
+
+def test_a_spare_machine_follows_a_newer_backup(tmp_path):
+    assignment(tmp_path / "course" / "hw1", CHECK)
+    with Site(tmp_path / "course", ROSTER) as site:
+        storage.back_up(tmp_path / "monday")
+        end_some_links(site.user("t"))
+        storage.back_up(tmp_path / "tuesday")
+        latest = links()
+    with Site(tmp_path / "course", ROSTER):
+        for day in ("monday", "tuesday"):
+            storage.restore(tmp_path / day)
+        assert links() == latest
+
+
+def test_undoing_a_restore_gives_newcomers_their_own_links_again(site, tmp_path):
+    storage.back_up(backup := tmp_path / "backup")
+    site.user("t").act("/people/add", id="el", name="El", role="student")
+    before = links()
+    storage.restore(storage.restore(backup).saved)
+    assert links() == before
+
+
+def test_a_new_machine_gets_every_key_and_link(tmp_path):
+    assignment(tmp_path / "course" / "hw1", CHECK)
+    data = tmp_path / "course" / "server-data"
+    with Site(tmp_path / "course", ROSTER):
+        write(data, KEYS)
+        storage.back_up(backup := tmp_path / "backup")
+        before = links()
+    assert backup.stat().st_mode & 0o777 == 0o600
+    with Site(tmp_path / "course", ROSTER) as site:  # It has made links of its own.
+        assert not storage.restore(backup).is_same_site
+        with override_settings(SITE_URL="https://copy.invalid"):
+            site.restart()
+        assert not (data / "lti-key.pem").exists()
+        site.restart()
+        assert {name: (data / name).read_text() for name in KEYS} == KEYS
+        assert links() == before
+
+
+def test_a_site_keeps_the_keys_that_it_has_renewed(site, tmp_path):
+    storage.back_up(backup := tmp_path / "backup")
+    newer = {"certificates/x.pem": "Newer", "lti-key.pem": "Newer"}
+    write(data := site.course / "server-data", newer)
+    storage.restore(backup)
+    site.restart()
+    assert {name: (data / name).read_text() for name in newer} == newer
+
+
+def test_the_archive_of_a_term_has_no_secret(site):
+    with zipfile.ZipFile(BytesIO(site.user("t").get("/term/archive.zip").getvalue())) as archive:
+        content = b"".join(map(archive.read, archive.namelist()))
+    secrets = [*KEYS.values(), *(secret for access in links().values() for secret in access)]
+    assert not [secret for secret in secrets if secret.encode() in content]
