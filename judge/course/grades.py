@@ -178,7 +178,7 @@ class Grade:
             return Message("moves.override_outdated", points=self.override.text, total=total)
         if self.before_penalty is None:
             return Message("moves.judge_failed")
-        return Message("results.late_by_unknown")
+        return Message("results.late_by_unknown" if self.late else "results.may_be_late")
 
     @property
     def open_scores(self) -> list[Score]:

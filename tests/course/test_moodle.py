@@ -202,6 +202,18 @@ def test_lateness_that_the_worksheet_does_not_settle_is_told(tmp_path):
     assert "Ann" in str(unknown.args["names"]) and "Bo" in str(other.args["names"])
 
 
+def test_work_that_is_newer_than_the_worksheet_waits_for_its_late_days(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    kit.assignment(tmp_path / "hw", kit.CHECK, RULES.format("2027-05-10 12:00", "UTC"))
+    write(tmp_path / "class", {"Ann_1_assignsubmission_file/a.py": kit.RIGHT})
+    write(tmp_path, {"book.csv": polish([["Ann", NOTHING, "-"]])})
+    asked = kit.grade_class(gradebook=tmp_path / "book.csv")
+    assert asked.filled.graded == 0
+    assert asked.results.grades[0].why_no_points.id == "results.may_be_late"
+    kit.edit(tmp_path / "out" / "late-days.csv", "Ann,,", "Ann,2,")
+    assert kit.moved(kit.grade_class(gradebook=tmp_path / "book.csv")) == [("Ann", None, 6.4)]
+
+
 @pytest.mark.parametrize(("day", "late"), [(11, 3), (12, 3), (14, 1)])
 def test_of_two_extensions_the_later_counts(tmp_path, day, late):
     rows = [["Ann", f"{SENT} - 2 dni 1 godz. po terminie - Do: {may(12)}", may(14, "13:00")]]

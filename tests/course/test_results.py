@@ -11,6 +11,7 @@ import pytest
 
 from judge.course.assignment import read_assignment
 from judge.course.class_summary import SummaryRow, Trouble, summarise, trouble_of
+from judge.course.contest import Standings, StandingsRow
 from judge.course.grades import NOT_RUN, Outcome, Override, Results, SameCode
 from judge.course.gradescope.autograder_results import AutograderResults, Settings, earlier_attempts
 from judge.course.gradescope.metadata import Previous
@@ -257,6 +258,13 @@ def test_every_word_of_the_report_can_be_translated(results, bracketed):
         page = visible_text(grades_page(results, [], lambda key: {}, None))
     theirs = {"Gain", "Ada", "Bo", "Cy", "Formula", "Run", "Unseen", "OK", "WA", "nbsp"}
     assert words_outside_brackets(page) <= theirs
+
+
+def test_a_standing_in_the_report_can_be_translated(results, bracketed):
+    row = StandingsRow("Elm", results.grades[0].key, 90, (90,), rank=1)
+    with bracketed:
+        page = grades_page(results, [], lambda key: {}, Standings(True, ("Run",), [row], []))
+    assert "leader" not in words_outside_brackets(visible_text(page))
 
 
 def test_wording_is_no_part_of_the_judges_fingerprint(tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ from judge.course.assignment import Assignment, RunSpec
 from judge.course.grades import Grade, Outcome
 from judge.evaluation.api import seeds_from
 from judge.harness.folds import held_out, settled
+from judge.language.translation import _
 from judge.runner.limits import Limits
 from judge.submission.read import built_in_names
 from judge.submission.source import CALC_SCORE
@@ -52,6 +53,16 @@ class StandingsRow:
         if self.p_value >= significance.LEVEL:
             return "within noise"
         return "behind" if self.gap > 0 else "ahead"
+
+    @property
+    def standing_text(self) -> str:
+        texts = {
+            "leader": _("leader"),
+            "within noise": _("within noise"),
+            "ahead": _("ahead"),
+            "behind": _("behind"),
+        }
+        return texts[self.standing]
 
 
 @dataclass(frozen=True)
@@ -108,12 +119,12 @@ def standings(
     # By pseudonym within a tie, since the roster's order would give the students away.
     scored.sort(key=lambda pair: (-pair[0].mean, pair[0].key is not None, pair[0].name))
 
-    rows = [row for row, _ in scored]
+    rows = [row for row, _outcomes in scored]
     first_places: dict[float, int] = {}
     for place, row in enumerate((row for row in rows if row.key is not None), start=1):
         row.rank = first_places.setdefault(row.mean, place)
     if first_places:
-        folds = [np.array([outcomes[run].folds for _, outcomes in scored]) for run in runs]
+        folds = [np.array([outcomes[run].folds for _row, outcomes in scored]) for run in runs]
         _test_gaps(rows, list(runs.values()), folds)
     withheld = [
         t.name for t in assignment.tests if t.name in runs and t.hidden and not t.shows_precision
@@ -169,7 +180,7 @@ def _test_gaps(
     others = [*rows[:leader], *rows[leader + 1 :]]
     # A hundred entries with the same folds' scores are one test, not a hundred.
     same = np.delete(np.hstack(folds), leader, axis=0)
-    _, firsts, kinds = np.unique(same, axis=0, return_index=True, return_inverse=True)
+    _distinct, firsts, kinds = np.unique(same, axis=0, return_index=True, return_inverse=True)
     adjusted = significance.holm(np.delete(p_values, leader)[firsts].tolist())
     for row, kind in zip(others, kinds.ravel(), strict=True):
         row.gap, row.p_value = round(rows[leader].mean - row.mean, 2), adjusted[kind]

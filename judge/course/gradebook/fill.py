@@ -58,7 +58,6 @@ class Gradebook:
         # Canvas lists a student once for each of their sections.
         self.rows = {row.student: row for row in sheet.rows}
         self._directory = Directory(self.rows)
-        self.default_group = sheet.default_group
 
     def joined(self, roster: Sequence[Student]) -> tuple[list[Student], list[Student]]:
         """Give the roster with the ids that this sheet adds, and then its other students."""
@@ -67,10 +66,8 @@ class Gradebook:
             _with_ids_of(match, student) if isinstance(match, Student) else student
             for student, match in zip(roster, matches, strict=True)
         ]
-        paired, keys = (
-            {m for m in matches if isinstance(m, Student)},
-            {student.key for student in roster},
-        )
+        paired = {match for match in matches if isinstance(match, Student)}
+        keys = {student.key for student in roster}
         return joined, [each for each in self.rows if each not in paired and each.key not in keys]
 
     def statuses(self, students: Sequence[Student]) -> dict[Student, Status]:
@@ -78,39 +75,39 @@ class Gradebook:
         said = {(s.platform, s.platform_id): row.status for s, row in self.rows.items()}
         return {s: status for s in students if (status := said.get((s.platform, s.platform_id)))}
 
-    def fill(self, marks: Sequence[SheetGrade]) -> Filled:
-        """Write a row for each mark, where there is no doubt whose row that is."""
+    def fill(self, grades: Sequence[SheetGrade]) -> Filled:
+        """Write a row for each grade, where there is no doubt whose row that is."""
         sheet = self._sheet
-        matches = self._directory.pair([mark.student for mark in marks])
+        matches = self._directory.pair([given.student for given in grades])
         by_student, left_out = {}, []
-        for mark, match in zip(marks, matches, strict=True):
+        for given, match in zip(grades, matches, strict=True):
             if isinstance(match, Student):
-                by_student[match] = mark
-            if why := self._why_left_out(mark, match):
-                left_out.append((mark.student, why))
+                by_student[match] = given
+            if why := self._why_left_out(given, match):
+                left_out.append((given.student, why))
         filled, absent, notes = [], [], [*sheet.notes, *self._scaling_note()]
         for student, row in self.rows.items():
-            given = by_student.get(student)
-            if given is None and not canvas.is_test_student(student):
+            own = by_student.get(student)
+            if own is None and not canvas.is_test_student(student):
                 absent.append(student.name)
-            elif given and given.points is not None and not row.fixed:
-                grade = self._grade(given.points)
+            elif own and own.points is not None and not row.fixed:
+                grade = self._grade(own.points)
                 notes += self._notes(row, grade)
-                filled.append(self._cells(row, grade, given.comment))
+                filled.append(self._cells(row, grade, own.comment))
         if sheet.platform == "moodle" and any(note.id == "gradebook.replaced" for note in notes):
             notes.append(Message("gradebook.regrade"))
         headings: list[list[str]] = [list(map(Verbatim, row)) for row in sheet.heading_rows]
         table = [[row[column] for column in sheet.needed_columns] for row in (*headings, *filled)]
         return Filled(csv_bytes(table, bom=sheet.takes_bom), len(filled), left_out, absent, notes)
 
-    def _why_left_out(self, mark: SheetGrade, match: Student | Message) -> Message | None:
-        if mark.points is None:
-            return mark.why_blank or Message("gradebook.no_grade")
+    def _why_left_out(self, given: SheetGrade, match: Student | Message) -> Message | None:
+        if given.points is None:
+            return given.why_blank or Message("gradebook.no_grade")
         if isinstance(match, Message):
             return Message.joined(Message("gradebook.no_row"), match)
         if fixed := self.rows[match].fixed:
             return Message.joined(
-                fixed, Message("gradebook.would_be", grade=self._grade(mark.points))
+                fixed, Message("gradebook.would_be", grade=self._grade(given.points))
             )
         return None
 
@@ -130,7 +127,7 @@ class Gradebook:
     def _grade(self, points: float) -> str:
         if maximum := self._sheet.maximum:
             points = points / self._max_points * maximum
-            # Rounding must not lift full marks over the maximum.
+            # Rounding must not lift full points over the maximum.
             if points <= maximum < round(points, 2):
                 return number(round(maximum, 5))
         return number(round(points, 2))  # Both platforms read a decimal point, in any language.
@@ -155,7 +152,7 @@ def open_gradebook(path: str | os.PathLike[str], *, title: str, max_points: floa
     """Read and check a gradebook, or raise InputError. Call this before any grading.
 
     `title` picks the Canvas column, with or without its `(12345)`; if there is none, one is added.
-    Marks are out of `max_points`, and are scaled to the maximum that the sheet states.
+    Grades are out of `max_points`, and are scaled to the maximum that the sheet states.
     """
     if not max_points > 0:
         raise InputError(Message("gradebook.no_points"))

@@ -20,14 +20,14 @@ _COMMENT_LEAD = "Automatic grading: "
 _OUR_COMMENT = re.compile(_COMMENT_LEAD + r"[^<\r\n]*")
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
 _SIGNS = re.compile(r'(?<=;)[\s"=+@＝＋－＠-]*[=+@＝＋－＠-]')
-# What Moodle calls those who are in no group. Nothing but the name sets them apart in a worksheet.
-_DEFAULT_GROUP_NAMES = (
-    "Default group, Standard-Gruppe, Standardgrupp, Standaard groep, Groupe par défaut, "
-    "Gruppo di default, Grupo por defecto, Grupo predeterminado, Grupo predefinido, Grupo padrão, "
-    "Grup per omissió, Grup bawaan, Varsayılan grup, Privzeta skupina, Nhóm mặc định, "
-    "Группа по умолчанию, 默认小组, 默认分组, 預設群組, デフォルトグループ"
+DEFAULT_GROUP_NAMES = (
+    *("Default group", "Standard-Gruppe", "Standardgrupp", "Standaard groep", "Groupe par défaut"),
+    *("Grupo por defecto", "Grupo predeterminado", "Grupo predefinido", "Grupo padrão"),
+    *("Gruppo di default", "Grup per omissió", "Grup bawaan", "Varsayılan grup"),
+    *("Privzeta skupina", "Nhóm mặc định", "Группа по умолчанию"),
+    *("默认小组", "默认分组", "預設群組", "デフォルトグループ"),
 )
-_DEFAULT_GROUPS = {fold(name) for name in _DEFAULT_GROUP_NAMES.split(", ")}
+"""What Moodle calls those who are in no group. Nothing else sets them apart in a worksheet."""
 
 
 def read(rows: Table) -> Sheet | None:
@@ -51,7 +51,6 @@ def read(rows: Table) -> Sheet | None:
         maximum=_maximum(table[0], columns),
         comment_column=columns.comment,
         modified_column=columns.modified,
-        default_group=_default_group(columns),
         notes=notes,
     )
 
@@ -63,7 +62,6 @@ def roster(rows: Table) -> list[RosterRow]:
     if sum(bool(BRACKETED.search(cell)) for cell in headings) < 2 and "identifier" not in headings:
         return []
     columns = WorksheetColumns(table[0], table[1:])
-    _require_known_language(columns)
     given = frozenset({"name"} if columns.group is None else {"name", "group"})
     found, no_group = [], _default_group(columns)
     for row in _rows(table, columns):
@@ -123,20 +121,16 @@ def _maximum(header: Sequence[str], columns: WorksheetColumns) -> float | None:
 
 
 def _default_group(columns: WorksheetColumns) -> str | None:
-    names = set() if columns.group is None else set(columns.cells(columns.group))
-    return next((name for name in names if fold(name) in _DEFAULT_GROUPS), None)
-
-
-def _require_known_language(columns: WorksheetColumns) -> None:
-    """Otherwise all who have no group would become one, and share their work and grade."""
+    """Raises InputError if it cannot be told, or all who have no group would become one."""
     if columns.group is None:
-        return
-    title = fold(columns.headings[columns.group])
-    is_known = _default_group(columns) or any(title in name for name in _DEFAULT_GROUPS)
-    unnumbered = {each for each in columns.cells(columns.group) if re.fullmatch(r"\D+", each)}
-    if unnumbered and not is_known:
-        names = sorted(map(printable, unnumbered))
-        raise InputError(Message("gradebook.which_default_group", names=names))
+        return None
+    known, names = set(map(fold, DEFAULT_GROUP_NAMES)), set(columns.cells(columns.group))
+    found = next((name for name in names if fold(name) in known), None)
+    is_known_language = any(fold(columns.headings[columns.group]) in name for name in known)
+    unnumbered = sorted(printable(name) for name in names if re.fullmatch(r"\D+", name))
+    if unnumbered and not (found or is_known_language):
+        raise InputError(Message("gradebook.which_default_group", names=unnumbered))
+    return found
 
 
 def _rows(table: Table, columns: WorksheetColumns) -> list[SheetRow]:

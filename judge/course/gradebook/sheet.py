@@ -36,8 +36,6 @@ class Sheet:
     maximum: float | None
     comment_column: int | None = None
     modified_column: int | None = None
-    default_group: str | None = None
-    """The group in which Moodle puts all who have none. They share one submission."""
     takes_bom: bool = True
     notes: Sequence[Message] = ()
 

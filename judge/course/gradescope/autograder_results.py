@@ -159,7 +159,7 @@ def _test(score: Score, whole: Outcome, settings: Settings) -> dict[str, Any]:
     outcome = replace(score.outcome, folds=())
     if score.points:  # Partial credit for a hidden test is worked out again from these.
         outcome = replace(outcome, mistake=whole.mistake, only_mistake=whole.only_mistake)
-    marks = {
+    points = {
         "score": score.points,
         "max_score": score.test.max_points,
         "status": "passed" if score.passed else "failed",
@@ -167,7 +167,7 @@ def _test(score: Score, whole: Outcome, settings: Settings) -> dict[str, Any]:
     return {
         "name": score.test.name,
         "name_format": "text",
-        **(marks if score.points is not None else {}),
+        **(points if score.points is not None else {}),
         "output": plain(section(score)),
         "output_format": "text",
         "visibility": settings.hidden_visibility if score.test.hidden else "visible",

@@ -23,8 +23,8 @@ def find_changes(before: Results, after: Results) -> list[Change]:
     names = distinct_names(list((old | new).values()))
     changed = [
         part
-        for part, mark in after.fingerprints.items()
-        if before.fingerprints.get(part, mark) != mark
+        for part, digest in after.fingerprints.items()
+        if before.fingerprints.get(part, digest) != digest
     ]
     changes = []
     for key, name in names.items():

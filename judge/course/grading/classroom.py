@@ -113,7 +113,7 @@ class Classroom:
                 same_code=code.same_code(),
                 remarks=(
                     *self.download.remarks,
-                    *self._remarks_on_rules(),
+                    *self._remark_on_attempts(),
                     *self._ask_for_late_days(out, grades),
                 ),
             )
@@ -159,6 +159,9 @@ class Classroom:
         """Before any override."""
         assignment, flags = self.assignment, list(handin.flags)
         grade = make_grade(assignment, student, attempts, extension_of(assignment, handin.members))
+        counted = handin.attempts[grade.attempt - 1]
+        if counted.late_name and not counted.late:  # Moodle's worksheet does not list it.
+            grade = replace(grade, lacks_late_days=True)
         could_rise = assignment.counts == "best" and grade.earned != grade.max_points
         if could_rise and handin.lacks_attempts:
             flags.append(Message("download.best_needs_history"))
@@ -180,6 +183,11 @@ class Classroom:
             for student in sorted(everyone, key=name_order)
         }
 
+    def _remark_on_attempts(self) -> list[Message]:
+        sent = (attempt for handin in self.download.handins for attempt in handin.attempts)
+        cannot_count = self.assignment.attempts and any(attempt.platform for attempt in sent)
+        return [Message("download.limit_needs_history")] if cannot_count else []
+
     def _ask_for_late_days(
         self, out: OutputFolder, grades: Mapping[Student, Grade]
     ) -> list[Message]:
@@ -193,20 +201,11 @@ class Classroom:
         return [Message("grading.give_late_days", file=out.late_days)] if undated else []
 
     def _filled(self, grades: Mapping[Student, Grade]) -> Filled | None:
-        """Whoever handed in nothing gets no mark, since a file that fits nobody may be theirs."""
+        """Whoever handed in nothing gets no grade, since a file that fits nobody may be theirs."""
         if self._gradebook is None:
             return None
-        marked = {s: grade for s, grade in grades.items() if grade.attempt or grade.override}
+        given = {s: grade for s, grade in grades.items() if grade.attempt or grade.override}
         with speaking(self.assignment.language):
             return self._gradebook.fill(
-                [SheetGrade.of(s, g, comment_text(g)) for s, g in marked.items()]
+                [SheetGrade.of(s, g, comment_text(g)) for s, g in given.items()]
             )
-
-    def _remarks_on_rules(self) -> list[Message]:
-        """The rules of the assignment for which the download says too little."""
-        assignment, download, remarks = self.assignment, self.download, []
-        if assignment.deadline.days is not None and not download.says_lateness:
-            remarks.append(Message("grading.no_lateness_known"))
-        if download.is_latest_only and assignment.attempts:
-            remarks.append(Message("download.limit_needs_history"))
-        return remarks

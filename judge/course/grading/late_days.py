@@ -1,4 +1,4 @@
-"""The file in which a teacher says how late the work is that a download only calls late."""
+"""The file in which a teacher says how late work is, where the download does not."""
 
 import math
 from collections.abc import Mapping
@@ -51,7 +51,7 @@ def with_late_days(assignment: Assignment, handin: Handin, days: Mapping[str, in
             late_by = count * DAY
             if deadline.due and (own := deadline.due_for(extension_of(assignment, handin.members))):
                 late_by = timedelta(seconds=(own + late_by).timestamp() - deadline.due.timestamp())
-            attempts[place] = replace(attempt, late=count > 0, late_by=late_by)
+            attempts[place] = replace(attempt, late=count > 0, late_by=late_by, late_name="")
     return replace(handin, attempts=tuple(attempts))
 
 

@@ -149,7 +149,10 @@ class Marking:
 
     def _chosen(self) -> list[list[Step]]:
         """`max` keeps the first of equals, which is the newest."""
-        return [max(files, key=self._prospects) for files in self._steps.values()]
+        return [
+            max(files, key=self._prospects) if files[1:] else files[0]
+            for files in self._steps.values()
+        ]
 
     def _prospects(self, steps: list[Step]) -> tuple[float, int]:
         visible = [step for step in steps if not step.test.hidden]

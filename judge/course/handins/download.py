@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.course.assignment import Deadline
 from judge.course.gradebook.fill import Gradebook
 from judge.course.handins.file_names import DEFAULT_GROUP_ID
-from judge.course.handins.lateness import doubts, status_of, with_status
+from judge.course.handins.lateness import with_statuses
 from judge.course.handins.layout import Layout
 from judge.course.handins.owners import Owner, Owners, Sent
 from judge.course.handins.sent_attempts import Handin, attempts_of, sending_order, without_repeats
@@ -41,9 +41,6 @@ class Download:
     """The `overrides.csv` in a server's export."""
     others: Sequence[Student] = ()
     """Those whom only the gradebook lists, and who handed in nothing."""
-    says_lateness: bool = True
-    is_latest_only: bool = False
-    """Canvas and Moodle leave earlier submissions out."""
 
     @cached_property
     def directory(self) -> Directory:
@@ -82,10 +79,9 @@ def open_download(
     if len({label.sender for label in labels}) > MAX_STUDENTS:
         raise InputError(Message("download.too_many", file=path, most=MAX_STUDENTS))
 
-    owners = Owners(everyone, gradebook.default_group if gradebook else None)
+    owners = Owners(everyone)
     sent = owners.sort_out(labels)
     present = {member for owner in sent for member in owner}
-    statuses = gradebook.statuses(everyone) if gradebook else {}
     remarks = layout.remarks + owners.remarks
     if roster:
         only_there = Message("download.only_in_gradebook")
@@ -94,22 +90,18 @@ def open_download(
 
     absent, others = _absent(roster, present), _absent(others, present)
     final = _with_final_keys(sent, set(roster), [*absent, *others])
-    found = [
-        (_handin(tuple(final[m] for m in owner), files, handed_out), status_of(owner, statuses))
+    handins = [
+        _handin(tuple(final[member] for member in owner), files, handed_out)
         for owner, files in sent.items()
     ]
     deadline = deadline or Deadline()
-    if statuses:
-        remarks += doubts(found, deadline)
-    platforms = {label.sender.platform for label in labels}
-    return Download(
-        _by_name([with_status(handin, status, deadline) for handin, status in found]),
-        absent,
-        remarks,
-        others=others,
-        says_lateness=bool(statuses) or "canvas" in platforms,
-        is_latest_only=any(platforms),
-    )
+    if statuses := gradebook.statuses(everyone) if gradebook else {}:
+        by_member = {final[each]: status for each, status in statuses.items() if each in final}
+        handins, doubts = with_statuses(handins, by_member, deadline)
+        remarks += doubts
+    elif deadline.days is not None and all(each.sender.platform != "canvas" for each in labels):
+        remarks.append(Message("grading.no_lateness_known"))
+    return Download(_by_name(handins), absent, remarks, others=others)
 
 
 def _top_level(path: Path, ignore: Collection[Path]) -> list[FileOrFolder]:

@@ -19,15 +19,36 @@ from judge.support.terminal import printable
 _MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
 
 
-def status_of(members: Sequence[Student], statuses: Mapping[Student, Status]) -> Status | None:
+def with_statuses(
+    handins: Sequence[Handin], statuses: Mapping[Student, Status], deadline: Deadline
+) -> tuple[list[Handin], list[Message]]:
+    """Also give remarks on those whose lateness the worksheet does not settle."""
+    dated, unknown, differ = [], [], []
+    for handin in handins:
+        names, (*earlier, latest) = [member.name for member in handin.members], handin.attempts
+        if status := _status_of(handin.members, statuses):
+            differ += names if _has_other_due(status, deadline) else []
+            handin = _with_status(handin, status, deadline)
+        elif latest.platform == "moodle" and deadline.days is not None:
+            unknown += names
+            latest = replace(latest, late_name=handin.members[0].key)
+            handin = replace(handin, attempts=(*earlier, latest))
+        dated.append(handin)
+    remarks = []
+    if unknown:
+        remarks.append(Message("download.lateness_unknown", names=listed_names(unknown)))
+    if differ:
+        remarks.append(Message("download.other_due_time", names=listed_names(differ)))
+    return dated, remarks
+
+
+def _status_of(members: Sequence[Student], statuses: Mapping[Student, Status]) -> Status | None:
     """A group has the longest of its members' extensions, so the least late member speaks."""
     known = [statuses[each] for each in members if each in statuses and statuses[each].has_work]
     return min(known, key=lambda s: (bool(s.lateness), s.late_by or timedelta.max), default=None)
 
 
-def with_status(handin: Handin, status: Status | None, deadline: Deadline) -> Handin:
-    if status is None:
-        return handin
+def _with_status(handin: Handin, status: Status, deadline: Deadline) -> Handin:
     members, flags, (*earlier, latest) = handin.members, list(handin.flags), handin.attempts
     if status.is_draft:
         flags.append(Message("download.draft"))
@@ -43,18 +64,6 @@ def with_status(handin: Handin, status: Status | None, deadline: Deadline) -> Ha
             due, latest = time - latest.late_by, replace(latest, time=time)
             members = tuple(replace(m, due=max(due, deadline.local(m.due or due))) for m in members)
     return Handin(members, (*earlier, latest), tuple(flags))
-
-
-def doubts(found: Sequence[tuple[Handin, Status | None]], deadline: Deadline) -> list[Message]:
-    """Whose lateness the worksheet does not settle."""
-    unknown = [m.name for handin, status in found if not status for m in handin.members]
-    differ = [m.name for h, s in found if s and _has_other_due(s, deadline) for m in h.members]
-    remarks = []
-    if unknown and deadline.days is not None:
-        remarks.append(Message("download.lateness_unknown", names=listed_names(unknown)))
-    if differ:
-        remarks.append(Message("download.other_due_time", names=listed_names(differ)))
-    return remarks
 
 
 def _has_other_due(status: Status, deadline: Deadline) -> bool:

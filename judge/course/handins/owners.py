@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from judge.course.gradebook.moodle import DEFAULT_GROUP_NAMES
 from judge.course.handins.file_names import DEFAULT_GROUP_ID, FileLabel
 from judge.course.handins.sent_attempts import original_stem
 from judge.course.student_lookup import Directory, names_of
@@ -26,8 +27,7 @@ _LONGEST_NAME_IN_PARTS = 8
 
 
 class Owners:
-    def __init__(self, students: Sequence[Student], default_group: str | None = None) -> None:
-        self._default_group = default_group
+    def __init__(self, students: Sequence[Student]) -> None:
         self.remarks: list[Message] = []
         self.doubts: dict[Student, Message] = {}
         """Why each sender who is on no list was not found there."""
@@ -71,8 +71,8 @@ class Owners:
         users = [sender for sender in senders if sender.platform]
         for user, match in zip(users, self._directory.pair(users), strict=True):
             groups = list(self._titled(user.name))
-            if user.platform_id == DEFAULT_GROUP_ID and self._default_group:
-                groups = groups or list(self._titled(self._default_group))
+            if user.platform_id == DEFAULT_GROUP_ID and not groups:  # It is in another language.
+                groups = [group for name in DEFAULT_GROUP_NAMES for group in self._titled(name)]
             found[user] = groups[0] if isinstance(match, Message) and len(groups) == 1 else match
         return found
 

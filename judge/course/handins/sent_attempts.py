@@ -10,7 +10,7 @@ from operator import or_
 
 from judge.course.assignment.model import digest
 from judge.course.handins.file_names import FileLabel
-from judge.course.students import Student
+from judge.course.students import Platform, Student
 from judge.messages import Message
 from judge.submission.archive import FileOrFolder
 from judge.submission.contents import SentFile
@@ -27,7 +27,9 @@ class SentAttempt:
     late: bool = False
     late_by: timedelta | None = None
     late_name: str = ""
-    """What the platform calls it, if it says that it is late but not by how much."""
+    """What the platform calls it, if it is late or may be, and nobody has said by how much."""
+    platform: Platform | None = None
+    """Where its newest file came from."""
 
     def read(self) -> Work:
         """Read the files afresh and keep nothing. Whatever is wrong with them becomes a reason.
@@ -73,13 +75,18 @@ def attempts_of(labels: Sequence[FileLabel], handed_out: Collection[bytes]) -> l
         sendings[-1][stem, suffix], was_late = label, label.late
 
     attempts = []
-    for latest in accumulate(sendings, or_):
+    for sending, latest in zip(sendings, accumulate(sendings, or_), strict=True):
         uploads = [
             SentFile(replace(each.item, name=each.file), each.upload) for each in latest.values()
         ]
         late = [each for each in latest.values() if each.late]
         name = printable(max(late, key=lambda each: each.upload).item.name) if late else ""
-        attempts.append(SentAttempt(tuple(uploads), handed_out, late=bool(late), late_name=name))
+        platform = [*sending.values()][-1].sender.platform
+        attempts.append(
+            SentAttempt(
+                tuple(uploads), handed_out, late=bool(late), late_name=name, platform=platform
+            )
+        )
     return attempts
 
 

@@ -121,6 +121,8 @@ def needs_text(score: Score) -> str:
 
 
 def penalty_text(grade: Grade) -> str:
+    if grade.lacks_late_days:
+        return str(grade.why_no_points or "")
     if not grade.penalty_percent or grade.earned is None:
         return ""
     return ngettext(
