@@ -105,6 +105,11 @@ def updated(known: Student, row: RosterRow) -> Student:
     )
 
 
+def needs_new_link(known: Student, new: Student) -> bool:
+    """A student may have typed an assistant's id, so a role never goes to such a link."""
+    return known.typed_own_id and new.role != "student"
+
+
 def changed_since(before: Sequence[RosterRow], rows: Sequence[RosterRow]) -> list[RosterRow | None]:
     """For each row, the cells that differ, or None if none does. A new row differs in all."""
     earlier = {canonical(row.student.id): row.student for row in before}

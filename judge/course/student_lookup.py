@@ -59,6 +59,7 @@ class Directory:
         for place, match in enumerate(found):
             if isinstance(match, Student):
                 rivals = [s for s in claims[match] if _has_same_id(s, match)] or claims[match]
+                rivals = [s for s in rivals if not s.typed_own_id] or rivals
                 if rivals != [others[place]]:
                     found[place] = Message("roster.rival_fits", name=match.name)
         return found

@@ -42,6 +42,8 @@ class Student:
     role: Role = "student"
     cells: Cells = field(default=(), compare=False)
     """The roster's other columns, such as an email address, which exports repeat."""
+    typed_own_id: bool = False
+    """They gave the id and the name themselves, so both may be somebody else's."""
 
     @property
     def shown_id(self) -> str:

@@ -12,7 +12,7 @@ from judge.web import accidents, queue
 from judge.web.assignments import snapshot_of
 from judge.web.marks import lock, refresh
 from judge.web.models import Attempt, HistoryEntry, Mark, Person, ServedAssignment, Task, Upload
-from judge.web.refusals import Refusal, count_guess
+from judge.web.refusals import Refusal, count_use
 from judge.web.teams import Team, team_of
 
 MOST_PER_MINUTE = 60
@@ -35,7 +35,7 @@ def accept(
     """
     size, files_digest = sum(map(len, files.values())), accidents.digest_of(files)
     if any(name.lower().endswith(".zip") for name in files):  # Looking into one can take a while.
-        count_guess(author.key, "zip")
+        count_use(author.key, "zip")
     no_answer = accidents.why_no_answer(snapshot_of(served), files)
     with transaction.atomic():
         team = team_of(lock(served.pk), author)

@@ -23,6 +23,7 @@ from judge.sheets.spreadsheet import csv_bytes
 from judge.web.assignments import snapshot_of
 from judge.web.marks import refresh_stale
 from judge.web.models import Course, Mark, ServedAssignment, Upload
+from judge.web.people import disputed
 from judge.web.teams import Team, load_teams
 
 
@@ -48,12 +49,15 @@ def fill_gradebook(served: ServedAssignment, sheet: Path) -> Filled:
     """Each student is in the sheet, or is listed with the reason."""
     assignment = snapshot_of(served).assignment
     book = open_gradebook(sheet, title=assignment.title, max_points=assignment.max_points)
-    return book.fill([_for_sheet(assignment, mark) for mark in _students_marks(served)])
+    marks, in_doubt = _students_marks(served), disputed()
+    return book.fill([_for_sheet(assignment, mark, mark.person_id in in_doubt) for mark in marks])
 
 
-def _for_sheet(assignment: Assignment, mark: Mark) -> SheetGrade:
+def _for_sheet(assignment: Assignment, mark: Mark, is_disputed: bool) -> SheetGrade:
     if mark.person.is_withdrawn:
         why = Message("changes.is_withdrawn")
+    elif is_disputed:
+        why = Message("changes.is_disputed")
     elif not mark.is_final:
         why = Message("changes.not_final")
     elif not mark.grade:

@@ -148,7 +148,9 @@ def refresh_stale(
 def name_troubles_again() -> None:
     """After an upgrade, so that the Class page lists one mistake under one title."""
     stuck = Mark.objects.filter(trouble__isnull=False).values_list("pk", "grade").iterator()
-    update_rows(Mark, [({"id": pk}, {"trouble": trouble_of(grade)}) for pk, grade in stuck])
+    update_rows(
+        Mark, [({"id": pk}, {"trouble": trouble_of(grade)}) for pk, grade in stuck if grade]
+    )
 
 
 def add_missing_marks(new: ServedAssignment | None = None) -> None:

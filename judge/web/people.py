@@ -31,31 +31,61 @@ def class_code(course: Course) -> str | None:
 
 
 def join(student_id: str, name: str, access: Access) -> Person:
-    return admit(roster_student(student_id, name), access)
+    return admit(replace(roster_student(student_id, name), typed_own_id=True), access)
 
 
 def admit(student: Student, access: Access) -> Person:
     """A whole class may join at once, and a newcomer affects nobody, so this needs no proposal."""
     row = RosterRow(student)
     known = dict(Person.objects.values_list("pk", "student"))
-    is_taken = Register(known.values()).match([row])[0]
+    holder = Register(known.values()).match([row])[0]
     with access_file.rewritten(access) as prepare_access_file, transaction.atomic():
         marks.lock_course()
         if person := access.owner():  # The same form, sent twice.
             return person
-        later = Person.objects.filter(pk__gt=max(known, default=0)).values_list(
-            "student", flat=True
-        )
-        if is_taken or Register(later).match([row])[0]:
-            raise Refusal(409, Message("people.id_joined"))
-        rosters.require_room(len(known) + 1)
-        person = rosters.new_person(row.student, access, {each.key for each in known.values()})
-        person.save()
-        marks.add_missing_marks()
-        what = Message("people.joined", name=name_and_id(person.student))
-        HistoryEntry.objects.create(author=person.name, what=what, person=person)
-        prepare_access_file()
+        later = Person.objects.filter(pk__gt=max(known, default=0))
+        holder = holder or Register(later.values_list("student", flat=True)).match([row])[0]
+        if not holder:
+            person = _add(student, access, {each.key for each in known.values()})
+            prepare_access_file()
+            return person
+        if holder.student.typed_own_id:
+            _dispute(holder.student, student)
+    raise Refusal(409, Message("people.id_joined"))
+
+
+def _add(student: Student, access: Access, keys: set[str]) -> Person:
+    rosters.require_room(len(keys) + 1)
+    person = rosters.new_person(student, access, keys)
+    person.save()
+    marks.add_missing_marks()
+    name = name_and_id(student)
+    joined, added = Message("people.joined", name=name), Message("people.added", name=name)
+    what = joined if student.typed_own_id else added
+    HistoryEntry.objects.create(author=person.name, what=what, person=person)
     return person
+
+
+def _dispute(holder: Student, other: Student) -> None:
+    """Either may be the id's owner, and only a teacher can tell which."""
+    person = Person.objects.get(key=holder.key)
+    if person.pk not in disputed():
+        what = Message("people.id_disputed", name=name_and_id(holder), other=name_and_id(other))
+        alerts = [Message("people.settle_dispute")]
+        HistoryEntry.objects.create(what=what, alerts=alerts, needs_attention=True, person=person)
+
+
+def disputed() -> set[int]:
+    """The people whose id somebody else has typed too, until a teacher has looked into it."""
+    entries = HistoryEntry.objects.filter(needs_attention=True, person__isnull=False)
+    return set(entries.values_list("person", flat=True))
+
+
+def take_over(pending: PendingChange, person: Person) -> Message:
+    """A platform has said who owns a typed id. Whoever typed the id loses their way in."""
+    pending.person = person
+    rosters.confirm(pending, person, renews=True)
+    return Message("people.taken_over", name=name_and_id(person.student))
 
 
 def teachers_access() -> Access:
@@ -82,11 +112,11 @@ def _add_teacher(pending: PendingChange) -> Message:
 
 
 def edit(pending: PendingChange, person: Person, **fields: Any) -> Message:
-    """Only these fields of their row change. An earlier id goes on finding them."""
+    """Only these fields of their row change. An earlier id that was checked still finds them."""
     everyone = list(Person.objects.all())
     old = person.student
     new = replace(old, **fields)
-    if new.id != old.id:
+    if new.id != old.id and not old.typed_own_id:
         new = replace(new, aliases=tuple(each for each in (*new.aliases, old.id) if each != new.id))
     others = Register(each.student for each in everyone if each != person)
     for id in {new.id, *new.aliases} - {old.id, *old.aliases}:
@@ -102,6 +132,8 @@ def replace_access(pending: PendingChange, person: Person) -> Message:
     pending.person, name = person, name_and_id(person.student)
     pending.access.append(access := Access.new(pending.form_key))
     pending.set(person, **access.hashes)
+    if pending.author and pending.author != person:  # The teacher knows whom they give it to.
+        rosters.confirm(pending, person, renews=False)
     if not person.is_withdrawn:
         return Message("people.link_replaced", name=name)
     pending.warnings.append(Message("people.will_return", name=name))

@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from judge.messages import Message
 from judge.support.errors import Explained
-from judge.web.models import Guess
+from judge.web.models import LimitedUse
 
-GUESS_WINDOW = timedelta(minutes=10)
-MOST_GUESSES = {"link": 20, "code": 20, "join": 1000, "replace": 5, "zip": 100}
+USE_WINDOW = timedelta(minutes=10)
+MOST_USES = {"link": 20, "code": 20, "join": 1000, "replace": 5, "zip": 100}
 """From one address in that time. A whole lecture hall may share an address."""
 
 
@@ -27,9 +27,11 @@ def without_folder(folder: Path, message: Message) -> Message:
     return message.with_texts(lambda text: text.replace(f"{folder}/", ""))
 
 
-def count_guess(address: str, kind: str) -> None:
-    recent = Guess.objects.filter(address=address, kind=kind, at__gt=timezone.now() - GUESS_WINDOW)
-    if recent.count() >= MOST_GUESSES[kind]:
-        raise Refusal(429, Message("people.too_many_tries"), GUESS_WINDOW.seconds)
-    Guess.objects.filter(at__lte=timezone.now() - GUESS_WINDOW).delete()
-    Guess.objects.create(address=address, kind=kind, at=timezone.now())
+def count_use(address: str, kind: str) -> None:
+    recent = LimitedUse.objects.filter(
+        address=address, kind=kind, at__gt=timezone.now() - USE_WINDOW
+    )
+    if recent.count() >= MOST_USES[kind]:
+        raise Refusal(429, Message("people.too_many_tries"), USE_WINDOW.seconds)
+    LimitedUse.objects.filter(at__lte=timezone.now() - USE_WINDOW).delete()
+    LimitedUse.objects.create(address=address, kind=kind, at=timezone.now())

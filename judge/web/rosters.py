@@ -15,6 +15,7 @@ from judge.course.enrolment import (
     changed_since,
     differences,
     is_named_alike,
+    needs_new_link,
     updated,
 )
 from judge.course.students import Student, name_and_id, with_digest
@@ -77,9 +78,14 @@ def apply_rows(
     everyone = {person.key: person for person in Person.objects.all()}
     keys, known = set(everyone), defaultdict(list)
     answers = _ask_who(pending, [(r.student, m.student) for r, m in rows if m and not m.is_sure])
+    same = [match.student for row, match in rows if match and answers.get(row.student, True)]
+    typed = [student for student in same if student.typed_own_id]
+    renews = pending.ask(_may_renew(typed)) if typed else None
     found: list[Person | None] = [None] * len(rows)
     for place, (row, match) in enumerate(rows):
         is_known = match is not None and (match.is_sure or answers[row.student])
+        if match and is_known and match.student.typed_own_id and renews is None:
+            continue
         if match and is_known:
             found[place] = person = everyone[match.student.key]
             known[person].append(row)
@@ -99,7 +105,23 @@ def apply_rows(
             names = {"row": name_and_id(other.student), "name": name_and_id(person.student)}
             pending.warnings.append(Message("people.second_row", **names))
     update(pending, list(everyone.values()), changed)
+    for person in changed:
+        confirm(pending, person, bool(renews))
     return found
+
+
+def confirm(pending: PendingChange, person: Person, renews: bool) -> None:
+    """A typed id is now known to be theirs. With a new link, whoever typed it is shut out."""
+    student = pending.edited(person).student
+    if not student.typed_own_id:
+        return
+    pending.force(person, student=replace(student, typed_own_id=False))
+    if renews and not person.is_withdrawn:
+        pending.access.append(access := Access.new())
+        pending.force(person, **access.hashes)
+        pending.details.append(Message("people.link_replaced", name=name_and_id(student)))
+    # An entry that waits for a teacher, and is about one person, is a dispute.
+    pending.writes.append(lambda _: person.historyentry_set.update(needs_attention=False))
 
 
 def update(
@@ -113,6 +135,9 @@ def update(
                 raise InputError(Message("people.own_role"))
             pending.force(person, **columns_of(student))
             pairs.append((person.student, student))
+            if needs_new_link(person.student, student):
+                confirm(pending, person, renews=True)
+                pending.warnings.append(Message("people.will_renew", name=name_and_id(student)))
     all_served = list(ServedAssignment.objects.filter(is_listed=True).order_by("name"))
     for old, new in pairs:
         _describe(pending, old, new)
@@ -237,6 +262,17 @@ def _are_same(pairs: Sequence[_Pair]) -> Question:
         Message("people.same"),
         Message("people.not_same"),
         Message("people.unasked_same", pairs=named, count=len(pairs)),
+    )
+
+
+def _may_renew(students: Sequence[Student]) -> Question:
+    names = list(dict.fromkeys(map(name_and_id, students)))
+    return Question(
+        f"renew {digest(names)}",
+        Message("people.ask_renew", names=names),
+        Message("people.renew"),
+        Message("people.keep_links"),
+        Message("people.unasked_renew", names=names),
     )
 
 

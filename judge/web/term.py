@@ -26,7 +26,7 @@ from judge.web.models import Attempt, Course, EndedTerm, HistoryEntry, Person, S
 
 log = logging.getLogger(__name__)
 
-_OF_THE_TERM = (models.GradeChange, models.Mark, Attempt, models.Leaderboard, models.Guess)
+_OF_THE_TERM = (models.GradeChange, models.Mark, Attempt, models.Leaderboard, models.LimitedUse)
 """Other models go with their person or their attempt, or set `is_of_the_term`."""
 _FILES_OF_THE_TERM = ("gradebooks", "before-restore-*.backup", "tmp*", ".*.tmp")
 """The last two are what a killed process may have left of a backup or of `access.csv`."""

@@ -1,19 +1,22 @@
 """A restored site goes on as before, and nobody gets back in by it."""
 
 import zipfile
+from dataclasses import replace
+from importlib import import_module
 from io import BytesIO
 
 import pytest
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.test import override_settings
 
 from tests.web.in_process import Site, person
 
 # isort: split
 from judge.web import people, storage
-from judge.web.access_file import access_on_file
-from judge.web.models import Course, HistoryEntry, Person
-from tests.course.kit import CHECK, assignment, write
+from judge.web.access_file import Access, access_on_file
+from judge.web.models import Attempt, Course, HistoryEntry, Person
+from tests.course.kit import CHECK, HIDDEN, RIGHT, assignment, write
 
 ROSTER = "id,name,role\nt,T,teacher\nta,A,assistant\nann,Ann,\nbo,Bo,\ncy,Cy,\ndi,Di,\n"
 KEYS = {"secret-key": "Secret one", "certificates/x.pem": "Secret two", "lti-key.pem": "Secret 3"}
@@ -118,6 +121,22 @@ def test_a_site_keeps_the_keys_that_it_has_renewed(site, tmp_path):
     storage.restore(backup)
     site.restart()
     assert {name: (data / name).read_text() for name in newer} == newer
+
+
+def test_an_upgrade_notes_typed_ids_and_hidden_runs(tmp_path):
+    assignment(tmp_path / "course" / "hw1", CHECK + HIDDEN)
+    with Site(tmp_path / "course", ROSTER) as site:
+        el = people.join("el", "El", Access.new())
+        site.submit("ann", RIGHT)
+        site.user("t").act("/assignments/hw1/close")
+        site.settle()
+        Person.objects.filter(pk=el.pk).update(student=replace(el.student, typed_own_id=False))
+        Attempt.objects.update(has_met_hidden=False)
+        state = MigrationLoader(connection).project_state(("web", "0012_typed_ids"))
+        for step in import_module("judge.web.migrations.0012_typed_ids").Migration.operations[1:]:
+            step.code(state.apps, connection.schema_editor())
+        assert [each.key for each in Person.objects.all() if each.student.typed_own_id] == ["el"]
+        assert Attempt.objects.get().has_met_hidden
 
 
 def test_the_archive_of_a_term_has_no_secret(site):

@@ -459,6 +459,65 @@ def test_joining_twice_makes_one_account_and_shows_its_link(start):
         assert join(site.user(), id).status_code == 409
 
 
+def joined(site, teacher, id, name):
+    """The browser of somebody who has joined with the class code."""
+    if not Course.objects.get().joining:
+        teacher.act("/people/class-code")
+    browser = site.user()
+    assert join(browser, id, name=name).status_code == 200
+    return browser
+
+
+@pytest.mark.parametrize(("answer", "status"), [("yes", 302), ("no", 404)])
+def test_a_roster_gives_a_typed_id_nothing_unasked(start, answer, status):
+    site, teacher = start()
+    attempt, typist = site.submit("ann", RIGHT), joined(site, teacher, "el", "El Late")
+    site.roster += "el,El Late,A,\n"
+    site.restart()
+    assert (person("el").group, last_entry().alerts[0].id) == ("", "people.unasked_renew")
+    asked = teacher.upload_roster(site.roster)
+    assert questions(asked) == ["people.ask_renew"]
+    teacher.answer(asked, lambda question: answer if question.name.startswith("renew") else "no")
+    assert (person("el").group, typist.get(attempt).status_code) == ("A", status)
+    assert teacher.upload_roster(site.roster).status_code == 302
+
+
+def test_a_typed_id_never_becomes_staff_with_its_old_link(start):
+    site, teacher = start()
+    typists = [joined(site, teacher, id, "An Assistant") for id in ("ta2", "ta3")]
+    teacher.answer(teacher.upload_roster("id,role\nta2,assistant\n"), lambda _: "no")
+    teacher.act(f"/people/{person('ta3').pk}/edit", role="teacher")
+    assert [typist.get("/history").status_code for typist in typists] == [302, 302]
+    assert [site.user(id).get("/history").status_code for id in ("ta2", "ta3")] == [200, 200]
+
+
+def test_a_typed_id_takes_no_classmates_row_of_the_gradebook(start):
+    site, teacher = start(roster="id,name,role\nt,T,teacher\nann,Ann Lee,\n")
+    for id, name in (("alee", "Ann Lee"), ("bo", "Bo Ray")):
+        joined(site, teacher, id, name)
+        site.submit(id, REVERSED)
+    site.submit("ann", RIGHT)
+    for _ in range(2):
+        assert join(site.user(), "bo", name="Bo Ray").status_code == 409
+    assert HistoryEntry.objects.get(needs_attention=True).what.id == "people.id_disputed"
+
+    def sheet():
+        teacher.post("/assignments/hw1/gradebook", file=upload("c.csv", CANVAS))
+        filled = teacher.table("/assignments/hw1/gradebook.csv", "ID")
+        return {id: row["Gain (7)"] for id, row in filled.items() if id}
+
+    assert sheet() == {"101": "8"}
+    teacher.act(f"/people/{person('bo').pk}/access")  # Bo had only lost the link.
+    assert sheet() == {"101": "8", "102": "2"}
+
+
+def test_a_typed_id_that_a_teacher_corrects_is_free_for_its_owner(start):
+    site, teacher = start()
+    joined(site, teacher, "el", "Fay Wrong")
+    teacher.act(f"/people/{person('el').pk}/edit", id="fay")
+    assert join(site.user(), "el").status_code == 200
+
+
 def test_a_class_can_join_after_many_wrong_codes(start):
     site, teacher = start()
     teacher.act("/people/class-code")

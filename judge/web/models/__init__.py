@@ -2,7 +2,7 @@
 
 from judge.web.models.assignments import FilePiece, FolderProblem, ServedAssignment, StoredSnapshot
 from judge.web.models.attempts import Attempt, Code, Detail, Upload
-from judge.web.models.course import Course, Guess, Person, _secret, counted
+from judge.web.models.course import Course, LimitedUse, Person, _secret, counted
 from judge.web.models.database import DatabaseIdentity
 from judge.web.models.editing import EditedFile
 from judge.web.models.editor import AnswerDraft, Trial
@@ -38,10 +38,10 @@ __all__ = [
     "FilePiece",
     "FolderProblem",
     "GradeChange",
-    "Guess",
     "HistoryEntry",
     "JudgeHost",
     "Leaderboard",
+    "LimitedUse",
     "LtiActivity",
     "LtiCourse",
     "LtiLaunch",

@@ -60,8 +60,8 @@ def counted(path: str = "") -> models.Q:
     return models.Q(**{f"{path}role": "student", f"{path}link_hash__isnull": False})
 
 
-class Guess(models.Model):
-    """A wrong link, token or class code, or a use of the right code."""
+class LimitedUse(models.Model):
+    """One use of something that is limited in ten minutes, such as a wrong link or a join."""
 
     is_backed_up = False
 

@@ -18,7 +18,7 @@ from judge.support.text import suggestion
 from judge.web.access_file import hashed
 from judge.web.assignments import is_shown_to, served_to
 from judge.web.models import Attempt, Person, ServedAssignment
-from judge.web.refusals import Refusal, count_guess
+from judge.web.refusals import Refusal, count_use
 from judge.web.views.middleware import client_address, wants_json
 
 View = Callable[..., HttpResponseBase]
@@ -64,7 +64,7 @@ def allow(audience: Audience, method: str = "GET", back: str = "") -> Callable[[
 
 
 def signed_in(request: HttpRequest) -> Person | None:
-    pk, link_hash = request.session.get("person"), request.session.get("link")
+    pk, link_hash = request.session.get("person", 0), request.session.get("link")
     return Person.objects.filter(pk=pk, link_hash=link_hash).first() if link_hash else None
 
 
@@ -84,7 +84,7 @@ def _token_holder(request: HttpRequest) -> Person:
     try:
         return Person.objects.get(token_hash=hashed(token.strip()))
     except Person.DoesNotExist:
-        count_guess(client_address(request), "link")
+        count_use(client_address(request), "link")
         raise Refusal(401, Message("site.unknown_token")) from None
 
 

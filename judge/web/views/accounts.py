@@ -16,7 +16,7 @@ from judge.web import people
 from judge.web.access_file import Access, hashed
 from judge.web.assignments import served_to
 from judge.web.models import Course, Person
-from judge.web.refusals import Refusal, count_guess
+from judge.web.refusals import Refusal, count_use
 from judge.web.views.access import Request, allow, begin_session, signed_in, typed
 from judge.web.views.forms import form_key, send_change
 from judge.web.views.middleware import client_address
@@ -34,7 +34,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
 def sign_in(request: HttpRequest, secret: str) -> HttpResponse:
     person = Person.objects.filter(link_hash=hashed(secret)).first()
     if person is None:
-        count_guess(client_address(request), "link")
+        count_use(client_address(request), "link")
         raise Refusal(404, Message("people.dead_link"))
     # Otherwise a classmate's link, followed unawares, would send one's work to their account.
     if request.method != "POST" and (current := signed_in(request)) and current != person:
@@ -68,9 +68,9 @@ def _require_code(request: HttpRequest, code: str) -> None:
     address = client_address(request)
     given = "".join(filter(str.isalnum, canonical(typed(request, "code")))).upper()
     if not constant_time_compare(given, code.replace("-", "")):
-        count_guess(address, "code")
+        count_use(address, "code")
         raise Refusal(403, Message("people.wrong_code"))
-    count_guess(address, "join")
+    count_use(address, "join")
 
 
 @allow("member", "POST")
@@ -107,7 +107,7 @@ def _replace_own_access(request: Request) -> HttpResponse:
         owner = access.owner()
         return _show_own_access(request, owner, access) if owner else None
 
-    count_guess(request.person.key, "replace")
+    count_use(request.person.key, "replace")
     return send_change(
         request,
         lambda pending: people.replace_access(pending, request.person),

@@ -37,8 +37,8 @@ def history_clock() -> Deadline:
     return course_clock([snapshot_of(served).assignment.deadline for served in listed])
 
 
-def undecided_entries() -> list[int]:
-    return list(HistoryEntry.objects.filter(needs_attention=True).values_list("pk", flat=True))
+def first_undecided() -> HistoryEntry | None:
+    return HistoryEntry.objects.filter(needs_attention=True).only("what").first()
 
 
 def entries_of(served: ServedAssignment | None) -> QuerySet[HistoryEntry]:

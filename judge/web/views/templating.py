@@ -24,7 +24,7 @@ from judge.messages import Message
 from judge.support.terminal import plain
 from judge.verdicts.fault_text import VERDICT_NAMES
 from judge.web.rosters import ROLE_NAMES
-from judge.web.views.history import history_clock, undecided_entries
+from judge.web.views.history import first_undecided, history_clock
 from judge.web.views.queue_pages import alert_count
 from judge.web.views.student import stamp_of
 
@@ -47,7 +47,7 @@ def environment(**options: Any) -> Environment:
         "alert_count": alert_count,
         "form_fields": _form_fields,
         "history_clock": history_clock,
-        "undecided_entries": undecided_entries,
+        "first_undecided": first_undecided,
         "ROLE_NAMES": ROLE_NAMES,
         "now": timezone.now,
         "headline": headline,

@@ -8,6 +8,8 @@ import pytest
 
 from tests.web.lti.linked import Linked, refusal, signed_in  # isort: skip
 
+from judge.web import people
+from judge.web.access_file import Access
 from judge.web.lti import outgoing, services
 from judge.web.models import LtiCourse, LtiLaunch, LtiMember, Person
 from tests.browser import INJECTION
@@ -31,6 +33,16 @@ def test_a_launch_opens_the_assignment_with_the_persons_role(lti):
     assert lti.platform.count("keys") == 1
     assert not LtiLaunch.objects.exclude(content="").exists()
     assert lti.launch("s1", changes={LTI + "custom": {"assignment": "gone"}})["Location"] == "/"
+
+
+@pytest.mark.parametrize("platform", ["canvas"], indirect=True)
+def test_a_launch_shuts_out_whoever_typed_the_id(lti):
+    people.join("new", "A Classmate", typed := Access.new())
+    typist = lti.site.user("new")
+    lti.platform.enrol("new")
+    for page in [lti.launch("new"), lti.launch("new")]:
+        assert page.user.get("/account").status_code == 200
+    assert (typed.owner(), typist.get("/account").status_code) == (None, 302)
 
 
 def test_each_fault_of_a_token_is_refused(lti):
