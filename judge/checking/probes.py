@@ -58,7 +58,9 @@ class Probes:
     def __init__(self, classes: int, groups: int, at_home: bool) -> None:
         """`at_home` leaves out some nodes, where students are given a value for each probe."""
         self.class_count, self.group_count, self.at_home = classes, groups, at_home
-        calls = [call for call in _calls(classes, groups) if not (at_home and _is_unseen(call[0]))]
+        calls = _calls(classes, groups)
+        if at_home:
+            calls = [call for call in calls if not _is_withheld(sum(map(sum, call[0])))]
         self.cases = [case for _, case in calls]
         """The submission's arguments, in the order of the calls."""
 
@@ -82,6 +84,11 @@ class Probes:
         numbers = {node: n for n, node in enumerate(sorted(set(map(tuple, totals.tolist()))))}
         self.node = np.array([numbers[tuple(node)] for node in totals.tolist()])
         """Which node each probe splits. The smallest nodes have the lowest numbers."""
+
+    @cached_property
+    def withheld(self) -> Mask:
+        """Those for which students are given no value of a teacher's own criterion."""
+        return np.array(list(map(_is_withheld, self.rows.tolist())))
 
     @cached_property
     def has_equal_sizes(self) -> Mask:
@@ -129,8 +136,7 @@ def probes_for(classes: int, groups: int, at_home: bool = False) -> Probes:
     return _probes(classes, groups, at_home)
 
 
-def _is_unseen(table: Table) -> bool:
-    rows = sum(map(sum, table))
+def _is_withheld(rows: int) -> bool:
     return rows > _REPEATED_ROWS and rows % 3 == 1
 
 

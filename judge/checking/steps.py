@@ -9,7 +9,7 @@ import numpy as np
 
 from judge.checking.answer import Answer
 from judge.checking.calls import Calls, Reruns
-from judge.checking.check_result import Check, ScoredSplit
+from judge.checking.check_result import Check, ScoredSplit, counterexample_of
 from judge.checking.criteria import Criterion
 from judge.checking.examples import Signature
 from judge.checking.failures import advise, advise_at_last, compiler_warning, reproduce
@@ -103,7 +103,7 @@ def _judge_scores(result: Check, answer: Answer, asked: bool) -> None:
         answer = replace(answer, require=repair.answer.require)
     _record_requirement(result, answer.requirement)
     if not answer.passes:
-        result.fault = _first_fault(result, answer, asked)
+        result.fault = _fault_to_show(result, answer, asked)
         _record_mistakes(result, result.fault, repair, answer)
         if not result.only_mistake:
             result.fault.hint = compiler_warning(answer.reruns.runner) or result.fault.hint
@@ -131,6 +131,18 @@ def _nearest(answer: Answer) -> Criterion:
         return known.has_shape(scores), int(np.count_nonzero(values[better] > values[worse]))
 
     return max(criteria_for(probes), key=agreement)
+
+
+def _fault_to_show(result: Check, answer: Answer, asked: bool) -> Fault:
+    """A withheld value is only in a note, which is for staff, or a table of them would pass."""
+    shown = answer.without(answer.probes.withheld) if answer.terms.is_own else answer
+    if not shown.passes:
+        return _first_fault(result, shown, asked)
+    _first_fault(result, answer, asked)
+    if counterexample := counterexample_of(result):
+        result.note_messages += counterexample.sentences
+    result.counterexample = None
+    return Fault(Verdict.WA, Message("call.wrong_on_withheld"))
 
 
 def _first_fault(result: Check, answer: Answer, asked: bool) -> Fault:

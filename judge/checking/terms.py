@@ -21,7 +21,7 @@ class Terms:
     any_base: bool = False
 
     @property
-    def _is_own(self) -> bool:
+    def is_own(self) -> bool:
         return self.criterion.formula is None
 
     @property
@@ -35,7 +35,7 @@ class Terms:
 
         Not every base: half of the right value is the value to base 4.
         """
-        depends = self.criterion.depends_on_base or (self._is_own and self.any_base)
+        depends = self.criterion.depends_on_base or (self.is_own and self.any_base)
         is_free = self.any_base if self.values else self.criterion.is_impurity
         return {"e": log(2), "10": log10(2)} if depends and is_free else {}
 
@@ -44,7 +44,7 @@ class Terms:
         subject = {"function": function, "criterion": self.criterion.title}
         if not self.needs_values:
             claims = [Message("terms.ranks", **subject), Message("terms.any_units")]
-        elif not self._is_own:
+        elif not self.is_own:
             claims = [Message("terms.values_within", **subject, tolerance=TOLERANCE)]
         else:
             claims = [Message("terms.values", **subject)]

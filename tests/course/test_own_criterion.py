@@ -132,3 +132,19 @@ def test_the_default_gives_full_points_only_to_the_formula_in_the_handout(tmp_pa
     assert feedback.count("calc_score([[") == 2  # One comparison, though two tests found it.
     halved = GAIN.replace("return ", "return (").replace("if g)", "if g)) / len(groups)")
     assert points(assignment, ENTROPY + halved) == [6, 0, 2]
+
+
+def test_feedback_has_no_value_that_students_lack_at_home(tmp_path):
+    """Nodes of 10 rows are withheld, and those of 11 are not."""
+    assignment, _, _ = new(tmp_path, IMPURITY)
+
+    def checks(sizes):
+        code = IMPURITY + GAIN.replace("return", f"return 0 if len(node) in {sizes} else")
+        return [score.outcome for score in scores(assignment, code)[:2]]
+
+    for failed in checks([10]):
+        assert (failed.fault.message.id, failed.fault.example) == ("call.wrong_on_withheld", "")
+        assert not failed.counterexample and not failed.notes
+        assert failed.staff_notes[0].id == "verdicts.wrong_value"
+    for failed in checks([10, 11]):
+        assert {sum(map(len, eval(case.given))) for case in failed.counterexample.cases} == {11}
