@@ -1,7 +1,9 @@
 """The system's Chromium, driven by playwright."""
 
+import asyncio
 import atexit
 import shutil
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -49,18 +51,39 @@ def load(path, width=1200, *, dark=False, evaluate="null", screenshot=None):
     return page
 
 
+@contextmanager
 def window(width=1200, *, dark=False, **options):
     """A browser context, with cookies and storage of its own."""
     viewport, scheme = {"width": width, "height": 800}, "dark" if dark else "light"
-    return _chromium().new_context(viewport=viewport, color_scheme=scheme, **options)
+    options |= {"reduced_motion": "reduce"}  # Drawing a spinner takes most of a core.
+    chromium, loop = _chromium()
+    with (
+        _running(loop),
+        chromium.new_context(viewport=viewport, color_scheme=scheme, **options) as context,
+    ):
+        yield context
+
+
+@contextmanager
+def _running(loop):
+    """Playwright leaves its event loop running in this thread, where later tests need none."""
+    before = asyncio._get_running_loop()
+    asyncio._set_running_loop(loop)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(before)
 
 
 @cache
 def _chromium():
-    """One for all of a process's tests, since starting it is most of the cost."""
+    """One for all of a process's tests, and its event loop."""
     program = next(filter(None, map(shutil.which, NAMES)), None)
     if program is None:
         pytest.skip("Chromium is not on PATH")
-    playwright = sync_playwright().start()
-    atexit.register(playwright.stop)
-    return playwright.chromium.launch(executable_path=program)
+    with _running(None):
+        playwright = sync_playwright().start()
+        loop = asyncio.get_running_loop()
+        atexit.register(_running(loop)(playwright.stop))
+        # Imitating a graphics card is slower than drawing without one.
+        return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]), loop

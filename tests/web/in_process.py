@@ -5,7 +5,6 @@ Attempts are really judged, but each piece of code meets each test only once in 
 
 import csv
 import io
-import os
 import secrets
 import shutil
 import tempfile
@@ -60,8 +59,6 @@ class Site:
         self.course, self.roster, self._exits = course, roster, ExitStack()
 
     def __enter__(self):
-        # After a browser test, Playwright's event loop stays in this thread, which alarms Django.
-        self._exits.enter_context(patch.dict(os.environ, DJANGO_ALLOW_ASYNC_UNSAFE="1"))
         data = self.course / "server-data"
         data.mkdir(mode=0o700)
         (data / "database.sqlite3").write_bytes(_empty_database())

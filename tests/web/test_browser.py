@@ -17,6 +17,9 @@ from tests.web.kit import ROSTER, Server, until
 STARTER = "def calc_score(groups):\n    return 0.0  # Replace this.\n"
 DIVIDES = (EXAMPLES / "divides-by-empty-group.py").read_text()
 QUOTED = '"' + browser.INJECTION.replace('"', '""') + '"'
+STICKING_OUT = """[...document.querySelectorAll('body *')]
+    .filter(each => each.getBoundingClientRect().right > innerWidth)
+    .map(each => each.outerHTML.slice(0, 80)).join(' | ')"""
 
 expect.set_options(timeout=40_000)
 
@@ -466,4 +469,5 @@ def test_on_every_page_users_text_stays_text_and_fits_a_phone(server):
                 page.goto(server.url + address)
                 assert page.locator("[data-injected]").count() == 0, address
                 assert address in others or text in page.inner_text("main"), address
-                assert page.evaluate("document.documentElement.scrollWidth") == 320, address
+                width = page.evaluate("document.documentElement.scrollWidth")
+                assert width == 320, (address, page.evaluate(STICKING_OUT))

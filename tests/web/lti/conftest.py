@@ -1,4 +1,3 @@
-import asyncio
 from datetime import timedelta
 
 import pytest
@@ -13,16 +12,7 @@ def platform(request):
 
 
 @pytest.fixture
-def no_event_loop():
-    """After a browser test, Playwright's loop stays in this thread, and no other could run."""
-    loop = asyncio._get_running_loop()
-    asyncio._set_running_loop(None)
-    yield
-    asyncio._set_running_loop(loop)
-
-
-@pytest.fixture
-def unlinked(tmp_path, platform, monkeypatch, no_event_loop):
+def unlinked(tmp_path, platform, monkeypatch):
     from tests.web.lti.linked import Linked, new_key, new_site, sender
 
     monkeypatch.setattr("judge.web.lti.signing_key._new_key", new_key)
