@@ -3,6 +3,7 @@
 import json
 import textwrap
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -115,6 +116,11 @@ def _comment(text: str) -> str:
 
 
 def _render(name: str, **context: Any) -> str:
+    return _environment().get_template(f"{name}.jinja").render(context)
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         undefined=StrictUndefined,
@@ -125,4 +131,4 @@ def _render(name: str, **context: Any) -> str:
     environment.filters["capitalised"] = lambda name: str(name)[:1].upper() + str(name)[1:]
     environment.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
     environment.filters |= {"comment": _comment, "listed": listed, "number": number}
-    return environment.get_template(f"{name}.jinja").render(context)
+    return environment

@@ -3,7 +3,9 @@
 import asyncio
 import re
 import ssl
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -24,6 +26,9 @@ MOST_SECONDS = 10.0
 MOST_BYTES = 8 << 20
 _MOST_CHARACTERS_QUOTED = 200
 _LOOPBACK = ("localhost", "127.0.0.1")
+
+_Connections = tuple[asyncio.AbstractEventLoop, httpx.AsyncClient]
+_connections: ContextVar[_Connections | None] = ContextVar("connections", default=None)
 
 
 class PlatformError(InputError):
@@ -85,8 +90,10 @@ def ask(origins: Collection[str], method: str, address: str, **parts: Any) -> Pl
     """`parts` are httpx's: `headers`, `data` or `json`. No redirect is followed."""
     require_among(origins, address)
     try:
-        # httpx's own limits are for each read, so a trickle of bytes would outlast them.
-        return asyncio.run(asyncio.wait_for(_exchange(method, address, parts), MOST_SECONDS))
+        with kept_open() as (loop, client):
+            # httpx's own limits are for each read, so a trickle of bytes would outlast them.
+            exchange = asyncio.wait_for(_exchange(client, method, address, parts), MOST_SECONDS)
+            return loop.run_until_complete(exchange)
     except asyncio.TimeoutError:
         raise PlatformError(Message("lti.too_slow", seconds=round(MOST_SECONDS))) from None
     except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
@@ -95,10 +102,28 @@ def ask(origins: Collection[str], method: str, address: str, **parts: Any) -> Pl
         raise PlatformError(message) from None
 
 
-async def _exchange(method: str, address: str, parts: dict[str, Any]) -> PlatformAnswer:
+@contextmanager
+def kept_open() -> Iterator[_Connections]:
+    """The requests inside share their connections, since a TLS handshake outlasts a request."""
+    if outer := _connections.get():
+        yield outer
+        return
     headers = {"Accept-Encoding": "identity", "User-Agent": f"split-judge/{__version__}"}
     client = httpx.AsyncClient(verify=_certificates(), timeout=None, headers=headers)
-    async with client, client.stream(method, address, **parts) as response:
+    with closing(asyncio.new_event_loop()) as loop:
+        _connections.set((loop, client))
+        try:
+            yield loop, client
+        finally:
+            _connections.set(None)
+            loop.run_until_complete(client.aclose())
+            loop.run_until_complete(loop.shutdown_asyncgens())
+
+
+async def _exchange(
+    client: httpx.AsyncClient, method: str, address: str, parts: dict[str, Any]
+) -> PlatformAnswer:
+    async with client.stream(method, address, **parts) as response:
         body = bytearray()
         async for block in response.aiter_raw():
             body += block

@@ -6,21 +6,22 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import IntegrityError, InterfaceError, OperationalError
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from judge.course.grades import number
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web.lti import outbox
-from judge.web.lti.outgoing import PlatformAnswer, PlatformError, StatusError
+from judge.web.lti.outgoing import PlatformAnswer, PlatformError, StatusError, kept_open
 from judge.web.lti.services import post_score, read_cell
 from judge.web.models import TO_STUDENTS, LtiActivity, LtiPlatform, LtiScore
 
 State = LtiScore.State
 BETWEEN_SCORES = timedelta(seconds=1)
 """Of one cell. Moodle compares their timestamps in whole seconds."""
-_ROUND_SECONDS = 1
+_ROUND_SECONDS, _ROWS_IN_A_ROUND = 1, 100
+_NEEDED = ("member", "activity__course__platform")
 _LONGEST_PAUSE_SECONDS, _LONGEST_ASKED_PAUSE_SECONDS = 60, 3600
 _PASSING = (401, 408, 409, 425, 429)
 """Moodle gives 409 for a timestamp, and the next try has a later one."""
@@ -38,20 +39,27 @@ def run() -> None:
 
 def send_round() -> bool:
     """Whether anything was tried. A round is short, so that no row is sent long after review."""
-    with suppress(IntegrityError):  # Somebody has just been deleted.
+    try:
         outbox.review()
-        ends_at, has_tried = time.monotonic() + _ROUND_SECONDS, False
-        while time.monotonic() < ends_at and (score := _next()):
-            _send(score)
-            has_tried = True
-        return has_tried
-    return False
+    except IntegrityError:  # Somebody has just been deleted.
+        return False
+    # One that has failed goes last, so it cannot block the others.
+    in_order = _ready().order_by(F("tried_at").asc(nulls_first=True), "pk")
+    if not (ids := list(in_order.values_list("pk", flat=True)[:_ROWS_IN_A_ROUND])):
+        return False
+    ends_at = time.monotonic() + _ROUND_SECONDS
+    with kept_open():
+        for pk in ids:  # Each is read anew, since its grade may have just changed.
+            if score := _ready().filter(pk=pk).select_related(*_NEEDED).first():
+                _send(score)
+            if time.monotonic() > ends_at:
+                break
+    return True
 
 
-def _next() -> LtiScore | None:
-    """One that has failed goes last, so it cannot block the others."""
+def _ready() -> QuerySet[LtiScore]:
     now = timezone.now()
-    ready = LtiScore.objects.filter(
+    return LtiScore.objects.filter(
         Q(tried_at=None) | Q(tried_at__lte=now - BETWEEN_SCORES),
         Q(review_at=None) | Q(review_at__gt=now),
         TO_STUDENTS,
@@ -59,8 +67,6 @@ def _next() -> LtiScore | None:
         activity__served__is_listed=True,
         activity__course__platform__paused_until__lte=now,
     )
-    in_order = ready.order_by(F("tried_at").asc(nulls_first=True), "pk")
-    return in_order.select_related("member", "activity__course__platform").first()
 
 
 def _send(score: LtiScore) -> None:

@@ -16,6 +16,7 @@ from judge.web.lti.outgoing import (
     PlatformError,
     StatusError,
     ask,
+    kept_open,
     origins_of,
     require_among,
 )
@@ -85,6 +86,7 @@ def public_key(platform: LtiPlatform, key_id: object) -> Any:
         return None
 
 
+@kept_open()
 def fetch_roster(course: LtiCourse) -> list[Member]:
     """All of it or nothing. Raises InputError."""
     headers = {"Accept": "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"}

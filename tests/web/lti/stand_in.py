@@ -60,7 +60,7 @@ class StandIn:
         self.issuer = self.url if kind == "moodle" else "https://canvas.invalid"
         self.tool, self.tool_key, self.scopes = None, None, {SCORE, RESULT, ROSTER}
         self.users, self.items, self.cells, self.hints, self.tokens = {}, {}, {}, {}, {}
-        self.requests, self.scores, self.mishaps = [], [], {}
+        self.requests, self.scores, self.mishaps, self.connections = [], [], {}, 0
         self.is_concluded, self.token_seconds, self.next_page = False, 3600, f"{self.url}/members"
         self._one_at_a_time = threading.Lock()
 
@@ -317,9 +317,15 @@ def _posted(address, fields, more=""):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
+    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+    def handle(self):
+        self.server.platform.connections += 1
         with suppress(ConnectionError):
-            self._handle(self.server.platform)
+            super().handle()
+
+    def do_GET(self):
+        self._handle(self.server.platform)
 
     do_POST = do_GET
 
@@ -331,6 +337,7 @@ class _Handler(BaseHTTPRequestHandler):
         name = "results" if address.path.endswith("/results") else address.path.split("/")[1]
         platform.requests.append(name)
         mishap = platform.mishaps[name].popleft() if platform.mishaps.get(name) else None
+        self.close_connection |= mishap in (HANG, TRICKLE, SWALLOW)
         if mishap == HANG:
             platform.ended.wait(60)
         elif mishap == TRICKLE:

@@ -92,8 +92,8 @@ def test_the_roster_comes_in_pages_and_through_the_preview(lti):
     lti.platform.enrol("left", status="Inactive")
     tester = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
     lti.platform.enrol("test", roles=[*ROLES["student"], tester])
-    page = lti.fetch_roster()
-    assert lti.platform.count("members") == 3
+    before, page = lti.platform.connections, lti.fetch_roster()
+    assert (lti.platform.count("members"), lti.platform.connections - before) == (3, 1)
     assert page.context["proposal"].pending.open_questions[0].text.id == "people.ask_same"
     assert (Person.objects.count(), LtiMember.objects.count()) == (7, 0)
     lti.teacher.answer(page)
