@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
-from django.apps import apps
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import connection
-from django.db.models import Count, F, Max, Model
+from django.db.models import Count, F, Max
 from django.utils.crypto import salted_hmac
 
 from judge.course.assignment.model import digest
@@ -26,8 +25,11 @@ from judge.web.models import Attempt, Course, EndedTerm, HistoryEntry, Person, S
 
 log = logging.getLogger(__name__)
 
-_OF_THE_TERM = (models.GradeChange, models.Mark, Attempt, models.Leaderboard, models.LimitedUse)
-"""Other models go with their person or their attempt, or set `is_of_the_term`."""
+_TABLES_OF_THE_TERM = (
+    *(models.GradeChange, models.Mark, Attempt, models.Leaderboard, models.LimitedUse),
+    *(models.AnswerDraft, models.Trial, models.LtiCourse, models.LtiLaunch),
+)
+"""Other rows go with their person, their attempt or their platform's course."""
 _FILES_OF_THE_TERM = ("gradebooks", "before-restore-*.backup", "tmp*", ".*.tmp")
 """The last two are what a killed process may have left of a backup or of `access.csv`."""
 
@@ -89,11 +91,12 @@ def _erase(entry: HistoryEntry) -> None:
     kept = [row for row in rows if staff.holders(row.student.id)]
     erased = [*students.values_list("student", flat=True)]
     erased += [row.student for row in rows if row not in kept]
-    ids = sorted({id for student in erased for id in _hashed_ids(student)})
+    has_file = course.last_roster != []  # Otherwise nothing could bring them back.
+    ids = sorted({id for student in erased if has_file for id in _hashed_ids(student)})
     EndedTerm.objects.create(erased_ids=ids, key_check=_hashed(""))
 
-    for table in _tables_of_the_term():
-        table._default_manager.all().delete()
+    for table in _TABLES_OF_THE_TERM:
+        table.objects.all().delete()
     HistoryEntry.objects.exclude(pk=entry.pk).delete()
     HistoryEntry.objects.update(details=[])
     students.delete()
@@ -179,8 +182,3 @@ def _hashed_ids(student: Student) -> set[str]:
 def _hashed(id: str) -> str:
     """Without the secret key, it does not tell who was in the class."""
     return salted_hmac("erased", id, algorithm="sha256").hexdigest()[:24]
-
-
-def _tables_of_the_term() -> list[type[Model]]:
-    marked = [table for table in apps.get_models() if getattr(table, "is_of_the_term", False)]
-    return [*_OF_THE_TERM, *marked]

@@ -11,7 +11,7 @@ from django.contrib.sessions.models import Session
 from django.test import override_settings
 
 from judge.web import people, storage, term
-from judge.web.models import Attempt, Course, HistoryEntry, Person, ServedAssignment
+from judge.web.models import Attempt, Course, EndedTerm, HistoryEntry, Person, ServedAssignment
 from tests.course.kit import CHECK, HIDDEN, REVERSED, RIGHT, assignment
 
 STAFF = "id,name,role,group,mail\nt1,Teacher One,teacher,,\na1,Helper,assistant,,\n"
@@ -115,6 +115,12 @@ def test_a_lost_secret_key_brings_no_erased_student_back(site):
         site.roster += "n1,New One,,,\n"
         site.restart()
         assert students() == {"n1"}
+
+
+def test_without_a_roster_file_not_even_a_hash_of_an_id_is_kept(site):
+    Course.objects.update(last_roster=[])
+    end_term(site.user("t1"))
+    assert EndedTerm.objects.get().erased_ids == []
 
 
 def test_the_next_class_has_run_although_hidden_tests_ran_for_the_last(site):

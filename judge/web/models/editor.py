@@ -10,8 +10,6 @@ from judge.web.trial_run import TrialResult
 
 
 class AnswerDraft(models.Model):
-    is_of_the_term = True
-
     served = models.ForeignKey(ServedAssignment, models.CASCADE, db_index=False)
     person = models.ForeignKey(Person, models.CASCADE, db_index=False)
     code = record(str)
@@ -28,8 +26,6 @@ class AnswerDraft(models.Model):
 
 class Trial(models.Model):
     """One press of Run. It is kept for a few minutes."""
-
-    is_of_the_term = True
 
     served = models.ForeignKey(ServedAssignment, models.CASCADE, db_index=False)
     person = models.ForeignKey(Person, models.CASCADE)

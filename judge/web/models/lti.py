@@ -47,8 +47,6 @@ class LtiPlatform(models.Model):
 class LtiCourse(models.Model):
     """A course of the platform's, from which one of its teachers has opened the judge."""
 
-    is_of_the_term = True
-
     platform = models.ForeignKey(LtiPlatform, models.CASCADE, related_name="courses")
     deployment = models.TextField()
     context = models.TextField()
@@ -153,7 +151,6 @@ class LtiLaunch(models.Model):
     """A nonce that has been used."""
 
     is_backed_up = False
-    is_of_the_term = True
 
     nonce = models.TextField(unique=True)
     at = models.DateTimeField(default=timezone.now, db_index=True)
