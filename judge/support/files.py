@@ -30,3 +30,14 @@ def write_atomically(path: Path, data: bytes | str) -> None:
         failed = Message("support.cannot_write", path=path, reason=error.strerror)
         hint = Message("support.open_elsewhere") if os.name == "nt" else None
         raise InputError(Message.joined(failed, hint)) from None
+
+
+def files_in(folder: Path, prefix: str = "") -> dict[str, Path]:
+    """By their paths from the folder. Hidden files, and links that lead out, are left out."""
+    found, real = {}, folder.resolve()
+    for path in folder.rglob("*"):
+        inner = path.relative_to(folder)
+        is_hidden = any(part.startswith((".", "__pycache__")) for part in inner.parts)
+        if path.is_file() and not is_hidden and path.resolve().is_relative_to(real):
+            found[prefix + inner.as_posix()] = path
+    return found

@@ -19,6 +19,7 @@ from judge.course.assignment import FILE_NAME, Assignment
 from judge.course.assignment.model import digest
 from judge.messages import Message
 from judge.support.errors import InputError
+from judge.support.files import files_in
 from judge.web.models import FilePiece, ServedAssignment, StoredSnapshot
 
 MOST_FILES = 2000
@@ -33,12 +34,12 @@ Manifest = dict[str, str]
 def sources_of(assignment: Assignment) -> dict[str, Path]:
     """The files that a snapshot holds, by their places in it."""
     folder = assignment.folder
-    sources = {FILE_NAME: assignment.path, **dict(files_in("student", folder / "student"))}
+    sources = {FILE_NAME: assignment.path, **files_in(folder / "student", "student/")}
     sources |= {place: folder / place for place in _FOR_PAGES if (folder / place).is_file()}
     for table, files in _tables(assignment):
         for key, path in files.items():
             place = _place(folder, table[key], path)
-            sources |= files_in(place, path) if path.is_dir() else {place: path}
+            sources |= files_in(path, f"{place}/") if path.is_dir() else {place: path}
     return sources
 
 
@@ -127,15 +128,6 @@ def _store_file(content: bytes) -> str:
             row = FilePiece(digest=file_digest, place=place, content=piece)
             FilePiece.objects.bulk_create([row], ignore_conflicts=True)
     return file_digest
-
-
-def files_in(place: str, folder: Path) -> Iterator[tuple[str, Path]]:
-    """Without hidden files, and without links that lead out of the folder."""
-    for path in folder.rglob("*"):
-        inner = path.relative_to(folder)
-        is_hidden = any(part.startswith((".", "__pycache__")) for part in inner.parts)
-        if path.is_file() and not is_hidden and path.resolve().is_relative_to(folder.resolve()):
-            yield f"{place}/{inner}", path
 
 
 def _tables(assignment: Assignment) -> list[tuple[Mapping[str, Any], Mapping[str, Path]]]:

@@ -14,6 +14,7 @@ from judge.course.authoring.markdown import heading_id, to_html
 from judge.data.catalog import BUNDLED, Bundled
 from judge.messages import Message
 from judge.support.errors import InputError
+from judge.support.files import files_in
 from judge.support.text import suggestion
 
 
@@ -28,14 +29,7 @@ def attachments_of(assignment: Assignment) -> dict[str, Path | bytes]:
         secrets += [path for test in assignment.tests for path in test.files.values()]
     stale = [folder / name for name in student_part.copied_before(folder)]
     withheld = {path.resolve() for path in (*stale, *student_part.copies_of(secrets, folder))}
-    files = {
-        path.relative_to(folder).as_posix(): path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and path.resolve().is_relative_to(folder)
-        and path.resolve() not in withheld
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    }
+    files = {at: path for at, path in files_in(folder).items() if path.resolve() not in withheld}
     starter = student_part.starter_path(assignment)
     bundled = {place: entry.path for place, entry in bundled_data(assignment).items()}
     is_secret = student_part.secret_in_starter(assignment)

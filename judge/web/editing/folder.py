@@ -12,9 +12,9 @@ from judge.course.assignment.schema import ALL_OPTIONS
 from judge.course.authoring.student_part import RECORD
 from judge.messages import Message
 from judge.support.errors import InputError
+from judge.support.files import files_in
 from judge.support.kinds import File
 from judge.web.settings import DATA_FOLDER
-from judge.web.snapshots import files_in
 
 _MOST_LEVELS = 10
 _MOST_NAME_BYTES = 200
@@ -78,7 +78,7 @@ class AssignmentFolder:
     def places_at(self, place: str) -> list[str]:
         """The file itself, or the files in the folder."""
         path = self.path(place)
-        return [place] if path.is_file() else [inner for inner, _ in files_in(place, path)]
+        return [place] if path.is_file() else list(files_in(path, f"{place}/"))
 
     def write(self, files: Mapping[str, bytes | None]) -> None:
         """None removes a file. Nothing is replaced until every new file is on the disk."""

@@ -15,10 +15,6 @@ from judge.web.models import EditedFile, HistoryEntry, ServedAssignment
 from judge.web.refusals import without_folder
 
 
-class Overtaken(InputError):
-    """The draft or the folder is no longer what the teacher looked at."""
-
-
 @dataclass(frozen=True)
 class _Release:
     snapshot: Snapshot
@@ -40,7 +36,7 @@ def publish(pending: PendingChange, name: str, seen: str) -> Message:
     copy = WorkingCopy(name)
     in_folder = _stamps(copy)
     if copy.stamp != seen or copy.conflicts():
-        raise Overtaken(Message("editing.overtaken"))
+        raise InputError(Message("editing.overtaken"))
     release = _prepare(copy)
     served = ServedAssignment.objects.filter(name=name).first()
     if served and served.is_listed:
@@ -53,7 +49,7 @@ def publish(pending: PendingChange, name: str, seen: str) -> Message:
     def write(entry: HistoryEntry) -> None:
         now = WorkingCopy(name)
         if now.stamp != seen or _stamps(now) != in_folder:
-            raise Overtaken(Message("editing.overtaken"))
+            raise InputError(Message("editing.overtaken"))
         copy.folder.write(release.files)
         stamps = assignments.stamps_of(copy.folder.root / place for place in release.watched)
         details, moves_grades = entry.details, served and served.digest != release.snapshot.digest

@@ -28,14 +28,17 @@ WAS = "was "
 
 @dataclass
 class Setting:
-    name: str
-    """In the form."""
     path: KeyPath
     label: str
     hint: str = ""
     choices: Mapping[str, str] = field(default_factory=dict)
     text: str = ""
     """What the file has, as the form shows it."""
+
+    @property
+    def name(self) -> str:
+        """In the form. A test goes by its name, since another may have been put before it."""
+        return f"{self.option.key} {self.label}" if self.path[0] == "test" else self.option.key
 
     @property
     def option(self) -> Option:
@@ -115,41 +118,35 @@ def _top_settings() -> list[Setting]:
     zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
     counts = {"best": _("The best attempt"), "last": _("The last attempt")}
     return [
-        Setting("title", ("title",), _("Title")),
+        Setting(("title",), _("Title")),
         Setting(
-            "opens",
             ("opens",),
             _("Opening time"),
             _("Students see nothing of the assignment until this time. This is optional."),
         ),
         Setting(
-            "due",
             ("due",),
             _("Due time"),
             _("With no due time, the assignment is open until you close it."),
         ),
+        Setting(("timezone",), _("Time zone"), choices={"": "–"} | {z: z for z in zones}),
         Setting(
-            "timezone", ("timezone",), _("Time zone"), choices={"": "–"} | {z: z for z in zones}
-        ),
-        Setting(
-            "percent_per_day",
             ("late", "percent_per_day"),
             _("Percent lost for each late day"),
             _("Without this, late work earns nothing."),
         ),
-        Setting("days", ("late", "days"), _("Late days allowed"), _("This is optional.")),
-        Setting("attempts", ("attempts",), _("Attempts"), _("Leave it empty for no limit.")),
-        Setting("counts", ("counts",), _("Which attempt counts"), choices=counts),
-        Setting("language", ("language",), _("Language of the handout"), choices=language_names()),
+        Setting(("late", "days"), _("Late days allowed"), _("This is optional.")),
+        Setting(("attempts",), _("Attempts"), _("Leave it empty for no limit.")),
+        Setting(("counts",), _("Which attempt counts"), choices=counts),
+        Setting(("language",), _("Language of the handout"), choices=language_names()),
     ]
 
 
 def _test_settings(document: Mapping[str, Any]) -> Iterator[Setting]:
-    """A test goes by its name, since another may have been put before it meanwhile."""
     for place, table in enumerate(tests_in(document)):
         name = str(table.get("name", f"Test {place + 1}"))
-        yield Setting(f"points {name}", ("test", place, "points"), name)
-        yield Setting(f"hidden {name}", ("test", place, "hidden"), name)
+        yield Setting(("test", place, "points"), name)
+        yield Setting(("test", place, "hidden"), name)
 
 
 def _shown(document: Mapping[str, Any], setting: Setting) -> str:

@@ -11,14 +11,10 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from judge.course.students import name_and_id
 from judge.messages import Message
 from judge.web import marks
-from judge.web.changes import PendingChange
 from judge.web.models import (
-    TO_STUDENTS,
     LtiActivity,
-    LtiPlatform,
     LtiScore,
     Mark,
     ServedAssignment,
@@ -48,31 +44,6 @@ def review() -> None:
                 served, began = marks.lock(activity.served_id), time.monotonic()
                 _review(served, due[start : start + _ROWS_AT_ONCE])
             time.sleep(time.monotonic() - began)
-
-
-def try_again(activity: LtiActivity) -> None:
-    stopped = activity.scores.filter(state__in=(State.REFUSED, State.DIFFERS))
-    stopped.update(state=State.WAITING, reason=None)
-    LtiPlatform.objects.filter(courses=activity.course).update(paused_until=timezone.now())
-
-
-def replace_typed(pending: PendingChange, activity: LtiActivity) -> Message:
-    """The history keeps what the cells held."""
-    pending.served = activity.served
-    typed = activity.scores.filter(TO_STUDENTS, state=State.DIFFERS)
-    for score in typed.select_related("member__person").order_by("pk"):
-        name = name_and_id(score.member.person.student)
-        pending.warnings.append(Message("results.about", name=name, why=score.reason))
-        pending.set(score, state=State.WAITING, reason=None, own_shares=None)
-    pending.details += pending.warnings
-    return Message("lti.replacing", activity=activity.title)
-
-
-def forget(pending: PendingChange, activity: LtiActivity) -> Message:
-    pending.served = activity.served
-    pending.warnings.append(Message("lti.will_forget", activity=activity.title))
-    pending.writes.append(lambda _: LtiActivity.objects.filter(pk=activity.pk).delete())
-    return Message("lti.activity_forgotten", activity=activity.title)
 
 
 def _state_of(served: ServedAssignment) -> str:

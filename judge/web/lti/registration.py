@@ -1,4 +1,4 @@
-"""Adding a platform, by hand or by dynamic registration, and linking its courses."""
+"""Dynamic registration, by which a platform's administrator adds the judge."""
 
 import secrets
 from typing import Any
@@ -14,12 +14,11 @@ from judge.support.errors import InputError
 from judge.web.access_file import hashed
 from judge.web.changes import PendingChange, make_unasked
 from judge.web.lti.outgoing import ask, origin_of
+from judge.web.lti.teacher_changes import require_addresses, save_platform
 from judge.web.lti.vocabulary import RESULT_SCOPE, ROSTER_SCOPE, SCORE_SCOPE, Address, Identifier
-from judge.web.models import EndedTerm, HistoryEntry, LtiCourse, LtiPlatform, Person
+from judge.web.models import EndedTerm, HistoryEntry, LtiPlatform, Person
 
 INVITATION_DAYS = 14
-_ADDRESSES = ("login_url", "token_url", "keys_url")
-TYPED_FIELDS = ("addresses", "issuer", "client_id", *_ADDRESSES)
 _SALT = "lti invitation"
 
 
@@ -83,7 +82,7 @@ def register(secret: str, configuration_url: str, token: str) -> None:
         "keys_url": offered.jwks_uri,
         "token_audience": offered.authorization_server or "",
     }
-    _require_addresses(values)
+    require_addresses(values)
     tool = _tool(is_for_canvas=offered.product.get("product_family_code") == "canvas")
     answer = ask([origin], "POST", offered.registration_endpoint, headers=headers, json=tool)
     values["client_id"] = answer.read(_Registered).client_id
@@ -121,49 +120,3 @@ def _tool(is_for_canvas: bool) -> dict[str, Any]:
             "https://canvas.instructure.com/lti/privacy_level": "public",
         },
     }
-
-
-def save_platform(pending: PendingChange, platform: LtiPlatform, values: dict[str, str]) -> Message:
-    """A new one, or new settings for one that is known."""
-    if not all(values[name] for name in TYPED_FIELDS):
-        raise InputError(Message("lti.incomplete"))
-    _require_addresses(values)
-    others = LtiPlatform.objects.exclude(pk=platform.pk)
-    if others.filter(issuer=values["issuer"], client_id=values["client_id"]).exists():
-        raise InputError(Message("lti.platform_known"))
-    name = values["addresses"].split()[0]
-    if platform.pk:
-        pending.set(platform, **values)
-        return Message("lti.platform_edited", platform=name)
-    pending.writes.append(lambda _: LtiPlatform.objects.create(**values))
-    return Message("lti.platform_added", platform=name)
-
-
-def _require_addresses(values: dict[str, str]) -> None:
-    for address in (*values["addresses"].split(), *(values[name] for name in _ADDRESSES)):
-        origin_of(address)
-
-
-def remove_platform(pending: PendingChange, platform: LtiPlatform) -> Message:
-    pending.warnings += map(_will_unlink, platform.courses.filter(is_linked=True))
-    pending.writes.append(lambda _: LtiPlatform.objects.filter(pk=platform.pk).delete())
-    return Message("lti.platform_removed", platform=platform.addresses.split()[0])
-
-
-def link_course(pending: PendingChange, course: LtiCourse) -> Message:
-    if not course.is_linked:
-        pending.warnings.append(
-            Message("lti.will_link", course=course.title, name=course.opened_by)
-        )
-        pending.set(course, is_linked=True, opened_by="")
-    return Message("lti.course_linked", course=course.title)
-
-
-def unlink_course(pending: PendingChange, course: LtiCourse) -> Message:
-    pending.warnings += [_will_unlink(course)] if course.is_linked else []
-    pending.writes.append(lambda _: LtiCourse.objects.filter(pk=course.pk).delete())
-    return Message("lti.course_unlinked", course=course.title)
-
-
-def _will_unlink(course: LtiCourse) -> Message:
-    return Message("lti.will_unlink", course=course.title)

@@ -13,7 +13,7 @@ from django.urls import reverse
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web.changes import PendingChange
-from judge.web.lti import members, outbox, registration, services, signing_key
+from judge.web.lti import members, registration, services, signing_key, teacher_changes
 from judge.web.models import (
     COUNTED,
     TO_STUDENTS,
@@ -51,15 +51,15 @@ def change_platform(request: Request) -> HttpResponse:
         is_known = "platform" in request.POST
         platform = _chosen(request, LtiPlatform, "platform") if is_known else LtiPlatform()
         if is_known and "remove" in request.POST:
-            return registration.remove_platform(pending, platform)
-        values = {name: typed(request, name, 1000) for name in registration.TYPED_FIELDS}
-        return registration.save_platform(pending, platform, values)
+            return teacher_changes.remove_platform(pending, platform)
+        values = {name: typed(request, name, 1000) for name in teacher_changes.TYPED_FIELDS}
+        return teacher_changes.save_platform(pending, platform, values)
 
     return send_change(request, change, reverse("lti"))
 
 
 def change_course(request: Request) -> HttpResponse:
-    act = registration.unlink_course if "remove" in request.POST else registration.link_course
+    act = teacher_changes.unlink_course if "remove" in request.POST else teacher_changes.link_course
     return send_change(
         request, lambda pending: act(pending, _chosen(request, LtiCourse, "course")), reverse("lti")
     )
@@ -90,13 +90,17 @@ def change_activity(request: Request) -> HttpResponse:
     chosen = partial(_chosen, request, LtiActivity, "activity")
     if "remove" in request.POST:
         return send_change(
-            request, lambda pending: outbox.forget(pending, chosen()), reverse("lti")
+            request,
+            lambda pending: teacher_changes.forget_activity(pending, chosen()),
+            reverse("lti"),
         )
     activity = chosen()
     if "replace" in request.POST:
         back = reverse("lti-grades", args=[activity.pk])
-        return send_change(request, lambda pending: outbox.replace_typed(pending, activity), back)
-    outbox.try_again(activity)
+        return send_change(
+            request, lambda pending: teacher_changes.replace_typed(pending, activity), back
+        )
+    teacher_changes.try_again(activity)
     messages.success(request, str(Message("lti.trying_again")))
     return redirect("lti-grades", activity.pk)
 

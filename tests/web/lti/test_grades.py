@@ -169,7 +169,7 @@ def test_a_student_with_an_extension_gets_the_hidden_points_when_it_ends(lti):
 def test_an_assignment_that_has_not_opened_gives_nothing_away(lti):
     opens = timezone.now() + timedelta(days=1)
     assignment(lti.site.course / "hw1", top=f'opens = "{opens:%Y-%m-%d %H:%M}"\ntimezone = "UTC"')
-    lti.site.restart()
+    lti.teacher.act("/assignments/hw1/rejudge")
     assert lti.launch("s1")["Location"] == "/"
     override(lti, "s1", "7")
     lti.send()
