@@ -210,12 +210,13 @@ def test_a_plus_sign_that_a_spreadsheet_dropped_is_asked_about(tmp_path):
         typed(tmp_path, "2", total=8, last=last)
 
 
-def test_a_new_bare_number_is_asked_about_if_it_could_be_added(tmp_path):
+def test_a_new_bare_number_is_asked_about_if_it_could_be_a_bonus_and_lowers_the_grade(tmp_path):
     full, zero = (grade_of(tmp_path, CHECK, {"Formula": each}) for each in (OK, WA))
     with raises(InputError, "overrides.lost_sign", points="2", text="2 of 8"):
         typed(tmp_path, "2", total=8, now=full)
     recorded = replace(full, override=Override(2, "Appeal"))
     clear = [("2 of 8", full, None), ("2", zero, None), ("2", full, recorded), ("7", full, None)]
+    clear.append(("7", replace(zero, earned=2), None))
     for cell, now, last in clear:
         assert not typed(tmp_path, cell, 8, last, now).relative
 

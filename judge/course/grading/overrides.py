@@ -102,12 +102,11 @@ def _as_it_was_meant(override: Override, before: Override | None, last_total: fl
 
 
 def _require_no_lost_sign(override: Override, before: Override | None, grade: Grade | None) -> None:
-    """A spreadsheet saves `+2` as `2`. So a new bare number must make no sense as an addition."""
+    """A spreadsheet saves `+2` as `2`. That must not turn a bonus into a lower grade."""
     if before and before.points == override.points:
         may_be_added = before.relative
-    elif grade and override.points and grade.earned != 0:
-        most = MAX_SHARE_OF_TOTAL * grade.max_points
-        may_be_added = (grade.earned or 0) + override.points <= most
+    elif grade and grade.earned and 0 < override.points <= grade.earned:
+        may_be_added = grade.earned + override.points <= MAX_SHARE_OF_TOTAL * grade.max_points
     else:
         may_be_added = False
     if may_be_added:
