@@ -37,7 +37,7 @@ def against_scikit_learn(folder: Path) -> None:
     if not SHARED.is_dir():
         print("The public datasets are left out: they need ../shared.\n")
     header("Work", "Dataset", "Judge", "scikit-learn", "Ratio")
-    one_tree = public("magic", "phoneme", "spambase") | made("wide", 2000)
+    one_tree = public("heart", "magic", "phoneme", "spambase") | made("wide", 2000)
     one_tree |= made("many classes", 20_000) | made("very deep", 1000) | made("plain", 200_000)
     for name, data in one_tree.items():
         _compare("`fit`", name, *[partial(m.fit, data.cells, data.labels) for m in (ours, theirs)])
@@ -62,4 +62,4 @@ def _compare(work: str, dataset: str, *contenders: Callable[[], object]) -> None
             contender()
             taken.append(time.thread_time() - started)
     ours, theirs = map(min, times)
-    row(work, dataset, f"{1000 * ours:,.0f} ms", f"{1000 * theirs:,.0f} ms", ratio(theirs, ours))
+    row(work, dataset, f"{1000 * ours:,.1f} ms", f"{1000 * theirs:,.1f} ms", ratio(theirs, ours))

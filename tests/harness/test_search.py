@@ -9,7 +9,7 @@ import pytest
 
 import judge
 from judge.harness.plan import Plan
-from judge.harness.search import Search, ahead, single
+from judge.harness.search import Search, ahead, batches, single
 from judge.harness.tree import Predictor, TreeNode
 from judge.harness.validation import grow_trees
 from judge.runner.runners import FunctionRunner
@@ -60,11 +60,19 @@ def test_looking_ahead_grows_the_same_trees(seed, monkeypatch):
     )
     if seed % 2:
         monkeypatch.setattr(ahead, limit, small)
+    monkeypatch.setattr(ahead, "ALONE_CELLS", rng.choice([1, 100, ahead.ALONE_CELLS]))
+    monkeypatch.setattr(batches, "_FEW_CELLS", rng.choice([0, 0, batches._FEW_CELLS]))
     one_by_one, at_once = (
         [(grown.tree, grown.rescues) for grown in grow_trees(dataset, plan, Search(scorer, look))]
         for look in (False, True)
     )
     assert at_once == one_by_one
+
+
+def test_nothing_is_guessed_in_a_tree_that_never_branches():
+    """The classes alternate, so cutting off the first row ties with cutting off the last."""
+    result = judge.evaluate(gini, table([range(42)], [0, 1] * 21), holdout=2)
+    assert result.calls == sum(range(2, 41))  # A node of n rows has n thresholds.
 
 
 @pytest.mark.parametrize("kept_cells", [2000, 1_000_000])

@@ -1,12 +1,10 @@
 """Finding each node's best splits quickly. Nothing in here decides what a tree looks like.
 
-The files are:
-
-    table.py     the dataset, sorted once
-    single.py    one node at a time, for any scorer
-    ahead.py     a level at a time, for a counts scorer
-    nodes.py     such a level's nodes as arrays, and dividing them
-    batches.py   their candidate splits
+sorted_data.py   the dataset, sorted once
+single.py        one node at a time, for any scorer
+ahead.py         a level at a time, for a counts scorer
+nodes.py         such a level's nodes as arrays, and dividing them
+batches.py       their candidate splits
 """
 
 from collections.abc import Iterator, Sequence

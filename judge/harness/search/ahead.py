@@ -11,25 +11,29 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
+from math import inf
 
 import numpy as np
 
-from judge.harness.node import BestSplits, Split
+from judge.harness.node import BestSplits, Node, Split
 from judge.harness.plan import Plan
 from judge.harness.scorer import Scorer
 from judge.harness.search.batches import group_attributes
-from judge.harness.search.nodes import Children, Nodes, NodeSplits, divide
+from judge.harness.search.nodes import Nodes, NodeSplits, divide, merge_twins
 from judge.harness.search.single import SingleNode
 from judge.harness.search.sorted_data import Indices, RankedTable
 
 # Work is measured in cells: one row of one attribute.
 BATCH_CELLS = 1 << 19
 ROUND_TRIP_CELLS = 30_000
+ALONE_CELLS = 5000
+"""A node of this size costs as much alone as in a level. A tiny one costs half as much."""
 NODE_CELLS = 200
 ROW_CELLS = 8
 MAX_DIVIDED_ROWS = 800
 MAX_ROWS_AHEAD = 8_000_000
 """Summed over levels. A very deep tree would otherwise hold the square of its rows."""
+_EMPTY, _UNSCORED = -1, -2  # In place of a child's number in the level below.
 
 
 class LookAhead:
@@ -37,115 +41,122 @@ class LookAhead:
         self.table, self.scorer, self.plan = table, scorer, plan
         self.continuous, self.widths = table.continuous.tolist(), table.widths.tolist()
         self.groups = group_attributes(table)
-        self._cells_per_node = NODE_CELLS + sum(group.counts_per_node for group in self.groups)
+        self.cells_per_row = ROW_CELLS + len(self.widths)
+        self.cells_per_node = NODE_CELLS + sum(group.counts_per_node for group in self.groups)
 
-    def score(self, singles: Sequence[SingleNode], depth: int = 0) -> list[NodeAhead]:
+    def score(self, singles: Sequence[SingleNode], depth: int = 0) -> list[Node]:
         """Score these nodes, which the tree is sure to reach, and their likely descendants."""
-        nodes = Nodes(
-            rows=np.concatenate([node.rows for node in singles]),
-            sizes=np.array([len(node.rows) for node in singles]),
-            unused=np.array([node.unused for node in singles]),
-            chances=np.array([len(node.rows) not in node.counts for node in singles], dtype=float),
-        )
-        first = level = Level(self, nodes, depth)
-        rows_held = 0
-        while rows_held < MAX_ROWS_AHEAD and len(numbers := self._worth_scoring(level)):
-            level.score(numbers)
-            level = level.below
-            rows_held += len(level.nodes.rows)
-        return [NodeAhead(node.counts, first, number) for number, node in enumerate(singles)]
+        found: dict[SingleNode, Node] = {s: NodeAlone(s.counts, self, s, depth) for s in singles}
+        fewest = self.fewest_rows(depth)
+        sure = [s for s in singles if len(s.rows) >= fewest and len(s.rows) not in s.counts]
+        sizes = [len(node.rows) for node in sure]
+        if self._level_pays(len(sure), sum(sizes)):
+            rows, unused = np.concatenate([s.rows for s in sure]), [s.unused for s in sure]
+            nodes = Nodes(rows, np.array(sizes), np.array(unused), np.ones(len(sure)))
+            level = Level(self, nodes, depth, rows_above=0)
+            found |= {node: NodeAhead(node.counts, level, i) for i, node in enumerate(sure)}
+            while below := level.score():
+                level = below
+        return list(found.values())
 
-    def cells(self, sizes: Indices) -> Indices:
-        return sizes * (len(self.widths) + ROW_CELLS) + self._cells_per_node
+    def fewest_rows(self, depth: int) -> float:
+        """With fewer, the plan lets no node of this depth split."""
+        return inf if depth == self.plan.max_depth else self.plan.min_samples_split
 
-    def _worth_scoring(self, level: Level) -> Indices:
+    def worth_scoring(self, nodes: Nodes) -> Indices:
         """The nodes where a guess is likely to save more, in a round trip, than it wastes."""
-        sizes, chances = level.nodes.sizes, level.nodes.chances
-        pays = chances * ROUND_TRIP_CELLS >= (1 - chances) * self.cells(sizes)
-        may_split = (sizes >= self.plan.min_samples_split) & (level.depth != self.plan.max_depth)
-        return (pays & may_split).nonzero()[0]
+        cells = nodes.sizes * self.cells_per_row + self.cells_per_node
+        wanted: Indices = (nodes.chances * (ROUND_TRIP_CELLS + cells) >= cells).nonzero()[0]
+        chances, sizes = nodes.chances[wanted], nodes.sizes[wanted]
+        return wanted if self._level_pays(chances.sum(), chances.dot(sizes)) else wanted[:0]
+
+    def _level_pays(self, node_count: float, row_count: float) -> bool:
+        """Whether a level is quicker than scoring so many nodes alone."""
+        return node_count + row_count * len(self.widths) / ALONE_CELLS >= 2
 
 
 class Level:
     """Some nodes of one depth. Once scored, it has their best splits and the children of those."""
 
-    splits: list[Split]
-    """Node after node. A split's `handle` is the place of its first child, if it has any here."""
-    first_splits: memoryview
-    children: Children
-    below: Level
+    below: Level | None = None
 
-    def __init__(self, search: LookAhead, nodes: Nodes, depth: int) -> None:
+    def __init__(self, search: LookAhead, nodes: Nodes, depth: int, rows_above: int) -> None:
         self.search, self.nodes, self.depth = search, nodes, depth
-        self.ends = nodes.sizes.cumsum()
-        self.scored, self.differ = np.zeros((2, len(nodes.sizes)), dtype=bool)
-        self.ready = np.zeros(len(nodes.sizes), dtype=bool).data
-        """Whether each node was scored, has rows that differ, and did not stall."""
-        self.lacking: dict[int, set[int]] = defaultdict(set)
-        """The continuous attributes that have no threshold in a node."""
+        self.ends, self.rows_held = nodes.sizes.cumsum(), rows_above + len(nodes.rows)
+        self.differ = np.zeros(len(nodes.sizes), dtype=bool)  # Its rows, on any attribute.
+        self.lacking: dict[int, set[int]] = defaultdict(set)  # Attributes with no threshold.
 
-    def score(self, numbers: Indices) -> None:
-        table = self.search.table
-        self.scored[numbers] = True
-        parts = [part for batch in self._batches(numbers) for part in self._best_splits(*batch)]
+    def score(self) -> Level | None:
+        """Gives the level below, if that is worth scoring too."""
+        table, count = self.search.table, len(self.ends)
+        parts = self._best_splits(self.nodes, np.arange(count))
         best = NodeSplits._make(map(np.concatenate, zip(*parts, strict=True)))
         best = best.take(best.nodes.argsort(kind="stable"))
-        self.first_splits = best.nodes.searchsorted(np.arange(len(self.ends) + 1)).data
+        self.first_splits = best.nodes.searchsorted(np.arange(count + 1)).data
 
-        useful = best.make_progress & self.differ.take(best.nodes)
-        choices = np.bincount(best.nodes[useful], minlength=len(self.ends))
-        self.ready = (choices > 0).data
+        useful = best.make_progress & self.differ[best.nodes]
+        choices = np.bincount(best.nodes[useful], minlength=count)
+        self.ready = (choices > 0).data  # Its rows differ, and it did not stall.
         # Dividing a large node in many ways would cost more than asking later.
-        sizes, widths = self.nodes.sizes.take(best.nodes), table.widths.take(best.attributes)
-        work = choices.take(best.nodes) * (sizes + widths * table.class_count)
+        sizes, widths = self.nodes.sizes[best.nodes], table.widths[best.attributes]
+        work = choices[best.nodes] * (sizes + widths * table.class_count)
         divided = useful & (work <= 4 * sizes + MAX_DIVIDED_ROWS)
-        self.children = divide(table, self.nodes, best.take(divided.nonzero()[0]))
-        self.below = Level(self.search, self.children.impure, self.depth + 1)
 
-        handles = np.where(divided, (widths * divided).cumsum() - widths, -1)
-        discrete = table.is_discrete.take(best.attributes)
+        handles = np.where(divided, (widths * divided).cumsum() - widths, -1)  # First children.
+        discrete = table.is_discrete[best.attributes]
         fields = best.thresholds, best.attributes, discrete, best.make_progress, handles
         rows = zip(*[field.tolist() for field in fields], strict=True)
         self.splits = list(map(tuple.__new__, repeat(Split), rows))  # Twice as quick as `Split`.
+        return self._divide(best.take(divided.nonzero()[0]))
 
-    def single(self, number: int, counts: list[int]) -> SingleNode:
+    def _divide(self, splits: NodeSplits) -> Level | None:
+        search, depth = self.search, self.depth + 1
+        fewest = search.fewest_rows(depth)
+        counts, places, children = divide(search.table, self.nodes, splits, fewest)
+        twins = merge_twins(children)
+        wanted = search.worth_scoring(children) if self.rows_held < MAX_ROWS_AHEAD else twins[:0]
+        scored = np.full(len(twins), _UNSCORED)
+        scored[wanted] = np.arange(len(wanted))
+        numbers = np.where(counts.any(axis=0), 0, _EMPTY)  # A leaf's is never looked up.
+        numbers[places] = scored[twins]
+        self.child_numbers, self.child_counts = numbers.tolist(), counts.ravel().tolist()
+        if len(wanted):
+            self.below = Level(search, children.take(wanted), depth, self.rows_held)
+        return self.below
+
+    def alone(self, number: int, counts: list[int]) -> NodeAlone:
         search, end = self.search, self.ends[number]
         rows = self.nodes.rows[end - self.nodes.sizes[number] : end]
-        return SingleNode(counts, search.table, search.scorer, rows, self.nodes.unused[number])
-
-    def _batches(self, numbers: Indices) -> Iterator[tuple[Nodes, Indices]]:
-        rows, sizes = self.nodes.rows, self.nodes.sizes.take(numbers)
-        if len(numbers) < len(self.ends):
-            rows = rows[self.scored.repeat(self.nodes.sizes)]
-        cells, start = self.search.cells(sizes).cumsum(), 0
-        while start < len(numbers):
-            stop = int(cells.searchsorted(BATCH_CELLS + (cells[start - 1] if start else 0))) + 1
-            own, size = numbers[start:stop], sizes[start:stop].sum()
-            unused, chances = self.nodes.unused.take(own, axis=0), self.nodes.chances.take(own)
-            yield Nodes(rows[:size], sizes[start:stop], unused, chances), own
-            rows, start = rows[size:], stop
+        single = SingleNode(counts, search.table, search.scorer, rows, self.nodes.unused[number])
+        return NodeAlone(counts, search, single, self.depth)
 
     def _best_splits(self, batch: Nodes, numbers: Indices) -> Iterator[NodeSplits]:
-        tops, scored = np.full(len(numbers), -np.inf), []
-        for group in self.search.groups:
+        search = self.search
+        cells = len(batch.rows) * search.cells_per_row + len(numbers) * search.cells_per_node
+        if cells > BATCH_CELLS and len(numbers) > 1:
+            for half in np.array_split(np.arange(len(numbers)), 2):
+                yield from self._best_splits(batch.take(half), numbers[half])
+            return
+        tops, scored = np.full(len(batch.sizes), -inf), []
+        for group in search.groups:
             candidates = group.candidates(batch)
             self.differ[numbers[candidates.differ]] = True
             for attribute, node in candidates.lacking:
                 self.lacking[int(numbers[node])].add(attribute)
             lengths = candidates.run_lengths
-            scores = self.search.scorer.score(candidates.splits) if len(lengths) else np.empty(0)
+            scores = search.scorer.score(candidates.splits) if len(lengths) else np.empty(0)
             run_tops = np.maximum.reduceat(scores, lengths.cumsum() - lengths)
             np.maximum.at(tops, candidates.run_nodes, run_tops)
             scored.append((candidates, scores))
         for candidates, scores in scored:
-            best = scores == tops.take(candidates.run_nodes).repeat(candidates.run_lengths)
+            best = scores == tops[candidates.run_nodes].repeat(candidates.run_lengths)
             found = candidates.describe(best.nonzero()[0])
-            yield found._replace(nodes=numbers.take(found.nodes))
+            yield NodeSplits(numbers[found.nodes], *found[1:])
 
 
 @dataclass(slots=True, eq=False)
 class NodeAhead:
-    """A node whose answers are looked up. What was not foreseen is left to a `SingleNode`."""
+    """A node whose answers are looked up. What was not foreseen is left to a `NodeAlone`."""
 
     counts: list[int]
     level: Level
@@ -153,32 +164,42 @@ class NodeAhead:
 
     def best_splits(self) -> BestSplits | None:
         level, number = self.level, self.number
-        if level.ready[number]:
-            continuous = level.search.continuous
-            if number in level.lacking:
-                continuous = sorted(set(continuous) - level.lacking[number])
-            splits = level.splits[level.first_splits[number] : level.first_splits[number + 1]]
-            return BestSplits(splits, continuous)
-        if level.scored[number]:
-            return level.single(number, self.counts).best_splits() if level.differ[number] else None
-        [again] = level.search.score([level.single(number, self.counts)], level.depth)
-        self.level, self.number = again.level, again.number
-        return self.best_splits()
+        if not level.ready[number]:
+            return level.alone(number, self.counts).best_splits() if level.differ[number] else None
+        continuous = level.search.continuous
+        if number in level.lacking:
+            continuous = sorted(set(continuous) - level.lacking[number])
+        splits = level.splits[level.first_splits[number] : level.first_splits[number + 1]]
+        return BestSplits(splits, continuous)
 
-    def children(self, split: Split) -> Sequence[NodeAhead | None]:
+    def children(self, split: Split) -> Sequence[Node | None]:
         level, first = self.level, split.handle
-        if first < 0:
-            return self._unforeseen_children(split)
-        count, class_counts, numbers, _ = level.children
+        numbers = level.child_numbers[first : first + level.search.widths[split.attribute]]
+        if first < 0 or _UNSCORED in numbers:
+            found = level.alone(self.number, self.counts).children(split)
+            return found if split.makes_progress else [self if child else None for child in found]
+        counts, step, below = level.child_counts, len(level.child_numbers), level.below or level
         return [
-            None if numbers[i] < 0 else NodeAhead(class_counts[i::count], level.below, numbers[i])
-            for i in range(first, first + level.search.widths[split.attribute])
+            None if number == _EMPTY else NodeAhead(counts[place::step], below, number)
+            for place, number in enumerate(numbers, first)
         ]
 
-    def _unforeseen_children(self, split: Split) -> Sequence[NodeAhead | None]:
-        level = self.level
-        children = level.single(self.number, self.counts).children(split)
+
+@dataclass(slots=True, eq=False)
+class NodeAlone:
+    """A node that is scored when the tree asks. Looking ahead may start again at its children."""
+
+    counts: list[int]
+    search: LookAhead
+    single: SingleNode
+    depth: int
+
+    def best_splits(self) -> BestSplits | None:
+        return self.single.best_splits()
+
+    def children(self, split: Split) -> Sequence[Node | None]:
+        children = self.single.children(split)
         if not split.makes_progress:
             return [self if child else None for child in children]
-        scored = iter(level.search.score(list(filter(None, children)), level.depth + 1))
+        scored = iter(self.search.score(list(filter(None, children)), self.depth + 1))
         return [next(scored) if child else None for child in children]

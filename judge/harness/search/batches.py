@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from judge.harness.search.nodes import Nodes, NodeSplits
 from judge.harness.search.sorted_data import Flags, Indices, RankedTable
@@ -17,6 +16,8 @@ from judge.splits import Splits, splits_of_counts
 
 _FEW_COUNTS = 32
 """A continuous attribute is counted if its values times the classes are no more than this."""
+_FEW_CELLS = 10_000
+"""If such attributes have fewer cells in all, they are not worth calls of their own."""
 
 
 class CandidateBatch(NamedTuple):
@@ -34,83 +35,70 @@ class CandidateBatch(NamedTuple):
 
 
 class SortedAttributes:
-    counts_per_node = 0
+    """Sorting again is quicker in numpy than handing each attribute's order to the children."""
 
     def __init__(self, table: RankedTable, numbers: Indices) -> None:
-        self.table, self.numbers, self.ranks = table, numbers, table.ranks[numbers]
+        self.table, self.numbers, self.counts_per_node = table, numbers, 0
         self.inexact = np.flatnonzero(table.is_inexact[numbers]).tolist()
         self.has_gaps = bool(table.has_gaps[numbers].any())
+        self.bits, self.span = (table.class_count - 1).bit_length(), table.gap_rank + 1
+        ranks = table.ranks[numbers].astype(np.min_scalar_type(self.span << self.bits))
+        self.cells = (ranks << self.bits | table.labels).T.copy()
 
     def candidates(self, nodes: Nodes) -> CandidateBatch:
-        table, width, ends = self.table, len(nodes.rows), nodes.sizes.cumsum()
-        starts, node_of = ends - nodes.sizes, np.arange(len(ends)).repeat(nodes.sizes)
-        offsets, labels = node_of * (table.gap_rank + 1), table.labels.take(nodes.rows)
-        keys, sorted_labels = self._sort(nodes.rows, offsets, labels)
+        table, width, ends, span = self.table, len(nodes.rows), nodes.sizes.cumsum(), self.span
+        starts, step = ends - nodes.sizes, span << self.bits
+        dtype = np.int32 if len(ends) * step < 1 << 31 else np.int64
+        # A key packs a cell's node, rank and label, so that one sort moves all three.
+        keys = self.cells.take(nodes.rows, axis=0).T.astype(dtype, order="C")
+        keys += np.arange(0, len(ends) * step, step, dtype=dtype).repeat(nodes.sizes)
+        keys.sort(axis=1)
+        labels = keys.astype(np.uint8)
+        labels &= (1 << self.bits) - 1
+        keys >>= self.bits  # Now each is node × span + rank.
 
         # A split follows the last row of each value.
         offered = np.ones(keys.shape, dtype=bool)
         np.not_equal(keys[:, :-1], keys[:, 1:], out=offered[:, :-1])
         if self.has_gaps:
-            offered &= keys != (offsets + table.gap_rank).astype(keys.dtype)
+            offered &= keys != (keys[0] // span * span + table.gap_rank)
         for row in self.inexact:  # None follows a largest value that adding one leaves as it was.
-            values = table.values[self.numbers[row], keys[row] - offsets]
-            largest = np.fmax.reduceat(values, starts)[node_of]
+            values = table.values[self.numbers[row], keys[row] % span]
+            largest = np.fmax.reduceat(values, starts).repeat(nodes.sizes)
             offered[row] &= (values != largest) | (values + 1 != values)
         places = offered.ravel().nonzero()[0]
         cuts = np.add(places, 1, dtype=np.int32, casting="unsafe")
 
         def describe(splits: Indices) -> NodeSplits:
-            at = places.take(splits)
-            rows, columns = np.divmod(at, width)
-            attributes, owners = self.numbers.take(rows), node_of.take(columns)
-            offset, start, end = offsets.take(columns), starts.take(owners), ends.take(owners)
-            following = keys.take(at + 1, mode="clip") - offset
-            following[columns + 1 == end] = table.gap_rank
-            low = table.values[attributes, keys.take(at) - offset]
-            thresholds = midpoints(low, table.values[attributes, following])
-            cut = cuts.take(splits) - rows * width
+            at = places[splits]
+            rows = at // width
+            owners, ranks = np.divmod(keys.take(at), span, dtype=np.intp)
+            start, end = rows * width + starts[owners], rows * width + ends[owners]
+            following = keys.take(at + 1, mode="clip") % span
+            following[at + 1 == end] = table.gap_rank
+            attributes, values, cut = self.numbers[rows], table.values, cuts[splits]
+            thresholds = midpoints(values[attributes, ranks], values[attributes, following])
             return NodeSplits(owners, attributes, thresholds, (start < cut) & (cut < end))
 
         for row in self.inexact:  # A rounded or infinite midpoint moves its cut.
             own = np.arange(*places.searchsorted([row * width, (row + 1) * width]))
-            ranks = table.values[self.numbers[row]].searchsorted(describe(own).thresholds)
-            cuts[own] = row * width + keys[row].searchsorted(offsets[places[own] % width] + ranks)
+            found = describe(own)
+            ranks = table.values[self.numbers[row]].searchsorted(found.thresholds)
+            cuts[own] = row * width + keys[row].searchsorted(found.nodes * span + ranks)
 
-        split_counts = places.searchsorted(ends + np.arange(0, keys.size, width)[:, None]).ravel()
-        split_counts[1:] -= split_counts[:-1].copy()
-        runs, lacking = split_counts.nonzero()[0], []
-        if len(runs) < len(split_counts):
-            rows, owners = np.divmod(np.flatnonzero(split_counts == 0), len(ends))
+        lengths = places.searchsorted(ends + np.arange(0, keys.size, width)[:, None]).ravel()
+        lengths[1:] -= lengths[:-1].copy()  # How many splits each segment has.
+        runs, lacking = lengths.nonzero()[0], []
+        if len(runs) < len(lengths):
+            rows, owners = np.divmod(np.flatnonzero(lengths == 0), len(ends))
             lacking = np.column_stack([self.numbers[rows], owners]).tolist()
         differ = (keys.take(starts, axis=1) != keys.take(ends - 1, axis=1)).any(axis=0)
 
-        numbers = nodes.sizes, table.group_counts.take(self.numbers), split_counts, cuts, (), ()
+        numbers = nodes.sizes, table.group_counts[self.numbers], lengths, cuts, (), ()
         arrays = [np.asarray(each, np.int32).data for each in numbers]
-        arrays += labels.data, sorted_labels.ravel().data
+        arrays += labels[0].data, labels.ravel().data
         splits = Splits(table.class_count, *arrays)
-        return CandidateBatch(
-            splits, runs % len(ends), split_counts[runs], describe, differ, lacking
-        )
-
-    def _sort(
-        self, rows: Indices, offsets: Indices, labels: NDArray[np.uint8]
-    ) -> tuple[NDArray[np.signedinteger], NDArray[np.uint8]]:
-        """For each attribute: every row's node offset plus rank, rising, and its label.
-
-        Packing those into one integer and sorting is quicker in numpy than handing each
-        attribute's order down to the children.
-        """
-        bits = (self.table.class_count - 1).bit_length()
-        largest = int(offsets[-1]) + self.table.gap_rank + 1 << bits
-        dtype: type[np.signedinteger] = np.int32 if largest < 1 << 31 else np.int64
-        keys = self.ranks.take(rows, axis=1, mode="wrap").astype(dtype)
-        keys <<= bits
-        keys += ((offsets << bits) + labels).astype(dtype)
-        keys.sort(axis=1)
-        sorted_labels = keys.astype(np.uint8)
-        sorted_labels &= (1 << bits) - 1
-        keys >>= bits
-        return keys, sorted_labels
+        return CandidateBatch(splits, runs % len(ends), lengths[runs], describe, differ, lacking)
 
 
 class CountedAttributes:
@@ -146,11 +134,11 @@ class CountedAttributes:
         def describe(splits: Indices) -> NodeSplits:
             segment, ranks = np.divmod(places.take(splits), width)
             owners, rows = np.divmod(segment, len(self.numbers))
-            attributes = self.numbers.take(rows)
+            attributes, values = self.numbers[rows], table.values
             following = places.take(splits + 1, mode="clip") - segment * width
             progress = (ranks < following) & (following < width)
-            high = table.values[attributes, np.where(progress, following, table.gap_rank)]
-            thresholds = midpoints(table.values[attributes, ranks], high)
+            following[~progress] = table.gap_rank
+            thresholds = midpoints(values[attributes, ranks], values[attributes, following])
             return NodeSplits(owners, attributes, thresholds, progress)
 
         lengths = split_counts.reshape(-1, len(self.numbers)).sum(axis=1)
@@ -180,11 +168,12 @@ class DiscreteAttributes(CountedAttributes):
 
 def group_attributes(table: RankedTable) -> list[SortedAttributes | CountedAttributes]:
     few = table.rank_counts * table.class_count <= _FEW_COUNTS
-    counted = few & ~table.has_gaps & ~table.is_inexact
+    counted = few & ~(table.is_discrete | table.has_gaps | table.is_inexact)
+    counted &= counted.sum() * len(table.labels) >= _FEW_CELLS
     widths = set(table.group_counts[table.discrete].tolist())
     groups: list[tuple[type[SortedAttributes | CountedAttributes], Flags]] = [
         (SortedAttributes, ~table.is_discrete & ~counted),
-        (CountedAttributes, ~table.is_discrete & counted),
+        (CountedAttributes, counted),
         *((DiscreteAttributes, table.group_counts == width) for width in sorted(widths)),
     ]
     return [kind(table, np.flatnonzero(among)) for kind, among in groups if among.any()]

@@ -19,6 +19,15 @@ class Nodes(NamedTuple):
     chances: NDArray[np.float64]
     """Roughly how likely the tree is to reach each."""
 
+    def rows_of(self, numbers: Indices) -> tuple[Rows, Indices]:
+        sizes = self.sizes[numbers]
+        places = (self.sizes.cumsum()[numbers] - sizes.cumsum()).repeat(sizes)
+        places += np.arange(len(places))
+        return self.rows.take(places), sizes
+
+    def take(self, numbers: Indices) -> "Nodes":
+        return Nodes(*self.rows_of(numbers), self.unused[numbers], self.chances[numbers])
+
 
 class NodeSplits(NamedTuple):
     """Some splits of some nodes."""
@@ -29,72 +38,53 @@ class NodeSplits(NamedTuple):
     make_progress: Flags
 
     def take(self, places: Indices) -> "NodeSplits":
-        return NodeSplits._make([field.take(places) for field in self])
+        return NodeSplits._make([field[places] for field in self])
 
 
-class Children(NamedTuple):
-    """One for each group of each split, in order."""
+def divide(
+    table: RankedTable, nodes: Nodes, splits: NodeSplits, fewest_rows: float
+) -> tuple[Indices, Indices, Nodes]:
+    """The children's counts, by class and child; then those that may split, by place and as nodes.
 
-    total: int
-    class_counts: list[int]
-    """Class after class, so a child's are `class_counts[child::total]`."""
-    numbers: memoryview
-    """Each impure child's place in `impure`, and −1 for an empty child."""
-    impure: Nodes
-
-
-def divide(table: RankedTable, nodes: Nodes, splits: NodeSplits) -> Children:
-    """Where a node has several splits, each one's children get a share of its chance."""
-    sizes = nodes.sizes.take(splits.nodes)
-    places = (nodes.sizes.cumsum().take(splits.nodes) - sizes.cumsum()).repeat(sizes)
-    places += np.arange(len(places))
-    rows = nodes.rows.take(places)
-    values = table.columns.take(table.column_starts.take(splits.attributes).repeat(sizes) + rows)
+    Where a node has several splits, each one's children get a share of its chance.
+    """
+    rows, sizes = nodes.rows_of(splits.nodes)
+    values = table.columns.take(table.column_starts[splits.attributes].repeat(sizes) + rows)
     groups = goes_second(values, splits.thresholds.repeat(sizes))
     if len(table.discrete):
-        discrete = table.is_discrete.take(splits.attributes).repeat(sizes)
+        discrete = table.is_discrete[splits.attributes].repeat(sizes)
         groups = np.where(discrete, values, groups).astype(np.intp)
-    widths = table.widths.take(splits.attributes)
+    widths = table.widths[splits.attributes]
     children = (widths.cumsum() - widths).repeat(sizes) + groups
 
     owners = np.arange(len(widths)).repeat(widths)
-    count = len(owners)
-    slots = table.labels.take(rows) * np.intp(count) + children
-    counts = np.bincount(slots, minlength=table.class_count * count).reshape(
-        table.class_count, count
-    )
-    child_sizes = counts.sum(axis=0)
-    is_impure = counts.max(axis=0) < child_sizes
-    kept = is_impure.nonzero()[0]
+    slots = table.labels.take(rows) * np.intp(len(owners)) + children
+    counts = np.bincount(slots, minlength=table.class_count * len(owners))
+    counts = counts.reshape(table.class_count, len(owners))
+    sizes = counts.sum(axis=0)
+    may_split = (counts.max(axis=0) < sizes) & (sizes >= fewest_rows)
+    kept = may_split.nonzero()[0]
 
     bits = len(table.labels).bit_length()
-    keys = (children << bits | rows)[is_impure.take(children)]
-    keys = keys.astype(np.int32 if count << bits < 1 << 31 else np.int64, copy=False)
+    keys = (children << bits | rows)[may_split.take(children)]
+    keys = keys.astype(np.int32 if len(owners) << bits < 1 << 31 else np.int64, copy=False)
     keys.sort()
-    owners = owners.take(kept)
-    parents = splits.nodes.take(owners)
-    unused = nodes.unused.take(parents, axis=0)
-    if len(table.discrete):
-        unused &= table.discrete != splits.attributes.take(owners)[:, None]
-    chances = nodes.chances.take(parents) / np.bincount(splits.nodes).take(parents)
-    impure = Nodes(keys & (1 << bits) - 1, child_sizes.take(kept), unused, chances)
-
-    numbers = np.minimum(child_sizes - 1, 0)
-    numbers[kept] = twins = _first_twins(impure)
-    impure.chances[:] = np.bincount(twins, chances, len(kept))
-    return Children(count, counts.ravel().tolist(), numbers.data, impure)
+    parents = splits.nodes[owners[kept]]
+    unused = nodes.unused[parents] & (table.discrete != splits.attributes[owners[kept], None])
+    chances = nodes.chances[parents] / np.bincount(splits.nodes)[parents]
+    return counts, kept, Nodes(keys & (1 << bits) - 1, sizes[kept], unused, chances)
 
 
-def _first_twins(nodes: Nodes) -> Indices:
-    """Tied splits often divide the rows alike. For each node, the first that is the same."""
+def merge_twins(nodes: Nodes) -> Indices:
+    """Tied splits often divide the rows alike. Each node's first twin, which takes its chance."""
     twins = np.arange(len(nodes.sizes))
-    if len(unsure := (nodes.chances < 1).nonzero()[0]):
+    if unsure := (nodes.chances < 1).nonzero()[0].tolist():
         rows, unused, width = nodes.rows.tobytes(), nodes.unused.tobytes(), nodes.unused.shape[1]
-        ends = nodes.sizes.cumsum() * nodes.rows.itemsize
-        starts = ends - nodes.sizes * nodes.rows.itemsize
+        edges = [0, *(nodes.sizes.cumsum() * nodes.rows.itemsize).tolist()]
         seen: dict[bytes, int] = {}
         twins[unsure] = [
-            seen.setdefault(rows[start:end] + unused[i * width : (i + 1) * width], i)
-            for i, start, end in np.array([unsure, starts[unsure], ends[unsure]]).T.tolist()
+            seen.setdefault(rows[edges[i] : edges[i + 1]] + unused[i * width : (i + 1) * width], i)
+            for i in unsure
         ]
+        nodes.chances[:] = np.bincount(twins, nodes.chances, len(twins))
     return twins

@@ -93,6 +93,8 @@ class SingleNode:
     """For each discrete attribute, whether no split above has used it."""
 
     def candidates(self) -> Candidates:
+        if self.scorer.reads_counts:  # Its few nodes here are not worth the memory.
+            return Candidates(self.table, self.rows, self.unused)
         kept = _kept.setdefault(self.table, _Kept())
         key = self.rows.tobytes() + self.unused.tobytes()
         if (found := kept.get(key)) is None:

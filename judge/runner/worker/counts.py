@@ -85,13 +85,13 @@ def _either_side(
 
     counts = np.empty((class_count, 2, len(cuts)), dtype=np.int32)
     running, places = np.zeros(len(labels) + 1, dtype=np.int32), cuts.astype(np.intp)
-    for label, (first, second) in enumerate(counts):
+    for label in range(class_count):
         at_edges, at_cuts = edges, cuts
         if label:
             (labels == label).cumsum(dtype=np.int32, out=running[1:])
             at_edges, at_cuts = running.take(edges), running.take(places)
-        np.subtract(at_cuts, at_edges[:-1].repeat(offered), out=first)
-        np.subtract(at_edges[1:].repeat(offered), at_cuts, out=second)
+        np.subtract(at_cuts, at_edges[:-1].repeat(offered), out=counts[label, 0])
+        np.subtract(at_edges[1:].repeat(offered), at_cuts, out=counts[label, 1])
         if label:
             counts[0] -= counts[label]
     return counts
