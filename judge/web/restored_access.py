@@ -11,7 +11,7 @@ from typing import get_args
 from judge.course.students import Role
 from judge.web import access_file
 from judge.web.access_file import Access
-from judge.web.models import Course, Person
+from judge.web.models import Course, LtiCourse, Person
 
 
 class AccessToday:
@@ -21,6 +21,7 @@ class AccessToday:
         people = Person.objects.all() if has_database else Person.objects.none()
         self._people = {(person.pk, person.key): person for person in people}
         self._joining = Course.objects.get().joining if has_database else None
+        self._linked = set(_linked_courses(None)) if has_database else None
         self._on_file, self._ended = access_file.secrets_on_file(), access_file.ended_hashes()
 
     def is_same_site(self, backup: str) -> bool:
@@ -53,4 +54,14 @@ class AccessToday:
         if self._joining is not None and self._joining != course.joining:  # One was ended.
             course.joining = self._joining and course.joining and secrets.token_hex(16)
             course.save(using=backup)
+        if self._linked is not None:
+            removed = [pk for who, pk in _linked_courses(backup).items() if who not in self._linked]
+            LtiCourse.objects.using(backup).filter(pk__in=removed).update(is_linked=False)
         return renewed
+
+
+def _linked_courses(alias: str | None) -> dict[tuple[str, ...], int]:
+    """The id of each one's row, by what its platform calls it."""
+    rows = LtiCourse.objects.using(alias).filter(is_linked=True)
+    names = "platform__issuer", "platform__client_id", "deployment", "context"
+    return {tuple(who): pk for pk, *who in rows.values_list("pk", *names)}

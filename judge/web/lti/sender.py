@@ -65,6 +65,7 @@ def _ready() -> QuerySet[LtiScore]:
         TO_STUDENTS,
         state=State.WAITING,
         activity__served__is_listed=True,
+        activity__course__is_linked=True,
         activity__course__platform__paused_until__lte=now,
     )
 

@@ -43,9 +43,9 @@ def remove_platform(pending: PendingChange, platform: LtiPlatform) -> Message:
 
 def link_course(pending: PendingChange, course: LtiCourse) -> Message:
     if not course.is_linked:
-        pending.warnings.append(
-            Message("lti.will_link", course=course.title, name=course.opened_by)
-        )
+        first = Message("lti.will_link", course=course.title, name=course.opened_by)
+        again = Message("lti.will_link_again", course=course.title)
+        pending.warnings.append(first if course.opened_by else again)
         pending.set(course, is_linked=True, opened_by="")
     return Message("lti.course_linked", course=course.title)
 

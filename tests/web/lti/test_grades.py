@@ -327,6 +327,18 @@ def test_after_a_restore_later_grades_are_listed_and_can_be_replaced(lti, tmp_pa
     assert lti.platform.grades() == {"s1": 2}
 
 
+def test_a_restore_does_not_link_a_course_that_was_removed(lti, tmp_path):
+    graded(lti, "s1")
+    storage.back_up(backup := tmp_path / "course.backup")
+    lti.teacher.act("/lti/course", course=lti.course, remove="")
+    storage.restore(backup)
+    assert not sender.send_round()
+    assert refusal(lti.launch("s1")) == "lti.not_linked"
+    lti.site.user("t1").act("/lti/course", course=lti.course)
+    lti.send()
+    assert lti.platform.grades() == {"s1": 10}
+
+
 def test_the_end_of_term_unlinks_the_class_and_leaves_its_gradebook(lti):
     graded(lti, "s1")
     lti.send()
