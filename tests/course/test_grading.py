@@ -216,7 +216,8 @@ def test_a_new_bare_number_is_asked_about_if_it_could_be_a_bonus_and_lowers_the_
         typed(tmp_path, "2", total=8, now=full)
     recorded = replace(full, override=Override(2, "Appeal"))
     clear = [("2 of 8", full, None), ("2", zero, None), ("2", full, recorded), ("7", full, None)]
-    clear.append(("7", replace(zero, earned=2), None))
+    reversed_sign = Outcome(Verdict.WA, mistake="reversed_sign", only_mistake=True)
+    clear.append(("7", grade_of(tmp_path, CHECK, {"Formula": reversed_sign}), None))
     for cell, now, last in clear:
         assert not typed(tmp_path, cell, 8, last, now).relative
 
