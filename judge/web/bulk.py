@@ -1,13 +1,18 @@
 """Writing thousands of rows at once. Django's own ways would hold the write lock for seconds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model
+from django.db.models import BinaryField, Model, TextField
+from django.db.models.functions import Cast
+
+from judge.web.models import RecordField
 
 Values = Mapping[str, Any]
+_ROWS_AT_ONCE = 100
+_BYTES_AT_ONCE = 1 << 20
 
 
 def update_rows(model: type[Model], rows: Iterable[tuple[Values, Values]]) -> None:
@@ -16,41 +21,59 @@ def update_rows(model: type[Model], rows: Iterable[tuple[Values, Values]]) -> No
     for found_by, new in rows:
         by_shape[tuple(new), tuple(found_by)].append([*new.values(), *found_by.values()])
     for (changed, keys), values in by_shape.items():
-        new_values = ", ".join(f"{column} = %s" for column in _columns(model, changed))
-        condition = " AND ".join(f"{column} = %s" for column in _columns(model, keys))
+        new_values = ", ".join(f'"{field.column}" = %s' for field in _fields(model, changed))
+        condition = " AND ".join(f'"{field.column}" = %s' for field in _fields(model, keys))
         sql = f"UPDATE {model._meta.db_table} SET {new_values} WHERE {condition}"
-        _execute(sql, _prepared(model, [*changed, *keys], values))
+        _execute(sql, _prepared(_fields(model, [*changed, *keys]), values))
 
 
 def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """The fields that are not named get their defaults."""
-    others = [f for f in model._meta.concrete_fields if f.name not in names and not f.primary_key]
-    other_names = [field.name for field in others]
-    [defaults] = _prepared(model, other_names, [[field.get_default() for field in others]])
-    columns = _columns(model, [*names, *other_names])
-    places = ", ".join(["%s"] * len(columns))
-    sql = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({places})"
-    _execute(sql, [row + defaults for row in _prepared(model, names, rows)])
+    named = _fields(model, names)
+    others = [f for f in model._meta.concrete_fields if f not in named and not f.primary_key]
+    [defaults] = _prepared(others, [[field.get_default() for field in others]])
+    _execute(_insert(model, [*named, *others]), [row + defaults for row in _prepared(named, rows)])
 
 
-def _columns(model: type[Model], names: Sequence[str]) -> list[str]:
-    return [f'"{_field(model, name).column}"' for name in names]
+def copy_rows(model: type[Model], source: str, target: str) -> None:
+    """From one database to another. Memory holds many small rows at a time, or one large one."""
+    fields = model._meta.concrete_fields
+    # A record stays text, since reading it and writing it again would take most of the time.
+    read = [Cast(f.name, TextField()) if isinstance(f, RecordField) else f.attname for f in fields]
+    plain = [TextField() if isinstance(field, RecordField) else field for field in fields]
+    has_files = any(isinstance(field, BinaryField) for field in fields)
+    rows = model._default_manager.using(source).values_list(*read)
+    sql, batch, size = _insert(model, fields), [], 0
+    for row in rows.iterator(1 if has_files else _ROWS_AT_ONCE):
+        batch.append(row)
+        size += sum(len(value) for value in row if isinstance(value, bytes | memoryview))
+        if len(batch) == _ROWS_AT_ONCE or size > _BYTES_AT_ONCE:
+            _execute(sql, _prepared(plain, batch, target), target)
+            batch, size = [], 0
+    _execute(sql, _prepared(plain, batch, target), target)
+
+
+def _fields(model: type[Model], names: Sequence[str]) -> list[Any]:
+    return [model._meta.get_field(name) for name in names]
+
+
+def _insert(model: type[Model], fields: Sequence[Any]) -> str:
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    places = ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places})"
 
 
 def _prepared(
-    model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
+    fields: Sequence[Any], rows: Iterable[Sequence[Any]], alias: str = DEFAULT_DB_ALIAS
 ) -> list[list[Any]]:
-    connection = connections[DEFAULT_DB_ALIAS]
-    converters: list[Callable[..., Any]] = [_field(model, name).get_db_prep_save for name in names]
+    connection = connections[alias]
     return [
-        [c(value, connection) for c, value in zip(converters, row, strict=True)] for row in rows
+        [f.get_db_prep_save(value, connection) for f, value in zip(fields, row, strict=True)]
+        for row in rows
     ]
 
 
-def _field(model: type[Model], name: str) -> Any:
-    return model._meta.get_field(name)
-
-
-def _execute(sql: str, rows: list[list[Any]]) -> None:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.executemany(sql, rows)
+def _execute(sql: str, rows: list[list[Any]], alias: str = DEFAULT_DB_ALIAS) -> None:
+    if rows:
+        with connections[alias].cursor() as cursor:
+            cursor.executemany(sql, rows)

@@ -5,7 +5,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -59,8 +59,8 @@ def refresh(served: ServedAssignment, keys: Collection[str]) -> None:
     waiting = defaultdict(set)
     for task in Task.objects.filter(attempt__in=team_of_attempt).values_list("priority", "attempt"):
         waiting[team_of_attempt[task[1]]].add(task)
-    for team in teams:
-        _refresh(team, waiting[team.key])
+    moves = [move for team in teams for move in _refresh(team, waiting[team.key])]
+    GradeChange.objects.bulk_create(moves)
     rows = [mark for team in teams for mark in team.marks]
     update_rows(
         Mark, [({"id": m.pk}, {name: getattr(m, name) for name in _FOLLOWING}) for m in rows]
@@ -78,7 +78,7 @@ def follow_changes(served: ServedAssignment, person: int) -> None:
         refresh(served, keys)
 
 
-def _refresh(team: Team, waiting: set[tuple[int, int]]) -> None:
+def _refresh(team: Team, waiting: set[tuple[int, int]]) -> Iterator[GradeChange]:
     is_open, counting = team.is_open(), team.counting
     is_busy = any(priority != Priority.HIDDEN for priority, _ in waiting)
     lacks_hidden = counting is not None and any(
@@ -97,7 +97,8 @@ def _refresh(team: Team, waiting: set[tuple[int, int]]) -> None:
 
     for mark in team.marks:
         grade = team.grade(mark)
-        _record(mark, grade, team.points(mark), is_settled=not (is_busy or needs_hidden))
+        points = grade.points if team.has_grade(mark) else None
+        yield from _record(mark, grade, points, is_settled=not (is_busy or needs_hidden))
         mark.stale_at = team.closes_at if is_open and lacks_hidden else None
         mark.is_final = not (is_busy or lacks_hidden)
         mark.counting, mark.is_late, mark.trouble = counting, grade.late, trouble_of(grade)
@@ -106,22 +107,22 @@ def _refresh(team: Team, waiting: set[tuple[int, int]]) -> None:
         mark.last_at = team.attempts[-1].received_at if team.attempts else None
 
 
-def _record(mark: Mark, grade: Grade, points: float | None, is_settled: bool) -> None:
-    """Give the mark this grade. If the points move, the record says why."""
+def _record(
+    mark: Mark, grade: Grade, points: float | None, is_settled: bool
+) -> Iterator[GradeChange]:
+    """Give the mark this grade. If the points move, yield the row that says why."""
     old, before = mark.grade, mark.points
     has_new_attempt = grade.attempts > (old.attempts if old else 0)
     entry = mark.cause_id or (None if has_new_attempt else mark.awaited_id)
     if points != before:
-        rows = GradeChange.objects.filter(served=mark.served_id, person=mark.person_id)
-        if mark.grade_before and (last := rows.last()) and last.entry_id == entry:
+        owner = {"served_id": mark.served_id, "person_id": mark.person_id}
+        last = mark.grade_before and GradeChange.objects.filter(**owner).last()
+        if last and last.entry_id == entry:
             old, before = mark.grade_before, last.before
             last.delete()
         if points != before:
-            owner = {"served_id": mark.served_id, "person_id": mark.person_id}
             why = why_changed(old, grade)
-            GradeChange.objects.create(
-                **owner, entry_id=entry, before=before, after=points, why=why
-            )
+            yield GradeChange(**owner, entry_id=entry, before=before, after=points, why=why)
         mark.grade_before = old if entry and points != before else None
     mark.grade, mark.points = grade if grade.attempt or grade.override else None, points
     mark.cause_id, mark.awaited_id = None, None if is_settled else mark.awaited_id or mark.cause_id

@@ -1,5 +1,6 @@
 """Changes to one person: joining, editing, links, withdrawing, merging and deleting."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -111,6 +112,22 @@ def _add_teacher(pending: PendingChange) -> Message:
     return Message("people.added", name=name_and_id(student))
 
 
+def add(pending: PendingChange, student: Student) -> Message:
+    """An id that is nearly somebody's is a question, as in a roster."""
+    _require_free([student.id], rosters.known_people())
+    rosters.enrol(pending, [RosterRow(student)])
+    if not pending.added:
+        return Message("people.id_added", id=student.id)
+    [pending.person] = pending.added
+    return Message("people.added", name=name_and_id(student))
+
+
+def _require_free(ids: Iterable[str], register: Register) -> None:
+    for id in ids:
+        for holder in register.holders(id):
+            raise InputError(Message("people.id_taken", id=id, name=name_and_id(holder)))
+
+
 def edit(pending: PendingChange, person: Person, **fields: Any) -> Message:
     """Only these fields of their row change. An earlier id that was checked still finds them."""
     everyone = list(Person.objects.all())
@@ -119,9 +136,7 @@ def edit(pending: PendingChange, person: Person, **fields: Any) -> Message:
     if new.id != old.id and not old.typed_own_id:
         new = replace(new, aliases=tuple(each for each in (*new.aliases, old.id) if each != new.id))
     others = Register(each.student for each in everyone if each != person)
-    for id in {new.id, *new.aliases} - {old.id, *old.aliases}:
-        for holder in others.holders(id):
-            raise InputError(Message("people.id_taken", id=id, name=name_and_id(holder)))
+    _require_free({new.id, *new.aliases} - {old.id, *old.aliases}, others)
     pending.person = person
     rosters.update(pending, everyone, {person: new})
     return Message("people.edited", name=name_and_id(old))
@@ -158,8 +173,14 @@ def delete(pending: PendingChange, person: Person) -> Message:
     return Message("people.deleted", name=name)
 
 
-def merge(pending: PendingChange, kept: Person, other: Person) -> Message:
+def merge(pending: PendingChange, kept: Person, other_id: str) -> Message:
     """`kept` gains the other's attempts and ids. Where both have a setting, its own stands."""
+    others = [each for each in rosters.known_people().holders(other_id) if each.key != kept.key]
+    if not others:
+        raise InputError(Message("people.no_other_account", id=other_id))
+    other = Person.objects.get(key=min(others, key=lambda each: each.id != other_id).key)
+    if other == pending.author:
+        raise InputError(Message("people.own_account"))
     names = {"kept": name_and_id(kept.student), "other": name_and_id(other.student)}
     ids = updated(kept.student, RosterRow(other.student))
     student = replace(ids, group=ids.group or other.student.group)

@@ -38,6 +38,7 @@ from judge.web.models import (
     Attempt,
     Course,
     FolderProblem,
+    HistoryEntry,
     JudgeHost,
     Leaderboard,
     LtiActivity,
@@ -97,12 +98,20 @@ def _read_folders() -> dict[str, assignments.Snapshot]:
     kept = [name for name in problems if name in listed and assignments.last_served(name)]
     if problems and not (read or kept):
         raise InputError(next(iter(problems.values())))
-    ServedAssignment.objects.exclude(name__in=[*read, *kept]).update(is_listed=False)
+    _stop_serving(ServedAssignment.objects.filter(is_listed=True).exclude(name__in=[*read, *kept]))
     FolderProblem.objects.all().delete()
     for name, why in problems.items():
         what = "server.last_good_version" if name in kept else "server.not_served"
         _alert(name, Message.joined(Message(what, name=name), why))
     return read
+
+
+def _stop_serving(gone: QuerySet[ServedAssignment]) -> None:
+    """A folder may have been renamed with no thought of its grades."""
+    for served in gone.filter(mark__points__isnull=False).distinct():
+        what = Message("server.folder_gone", name=served.name)
+        HistoryEntry.objects.create(what=what, served=served, needs_attention=True)
+    gone.update(is_listed=False)
 
 
 def _serve_unasked(name: str, new: assignments.Snapshot) -> None:

@@ -22,13 +22,14 @@ from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import BinaryField, Model
+from django.db.models import Model
 from django.utils import timezone
 
 from judge.course.students import name_and_id
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import access_file, identity, models, server_keys, snapshots
+from judge.web.bulk import copy_rows
 from judge.web.course_folder import assignment_folders
 from judge.web.restored_access import AccessToday
 from judge.web.settings import sqlite
@@ -37,8 +38,6 @@ IN_ARCHIVE = "course.backup"
 """The backup's name in the archive of a term."""
 _COPY = "copy"
 _SECRETS, _LINKS, _ENDED = "secret_files", "links", "ended links"
-_ROWS_AT_ONCE = 100
-_BYTES_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -96,12 +95,13 @@ def restore(file: Path) -> Restored:
     """Replace everything at once. The course then lives in this database."""
     migrate()
     saved, today = None, AccessToday(has_course())
-    if has_course():
-        name = f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.backup"
-        back_up(saved := Path(settings.SERVER_DATA, name))
     with tempfile.TemporaryDirectory(dir=settings.SERVER_DATA) as folder:
+        working_file = _working_file(file, Path(folder))
+        if has_course():
+            name = f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.backup"
+            back_up(saved := Path(settings.SERVER_DATA, name))
         try:
-            with _opened(_working_file(file, Path(folder))):
+            with _opened(working_file):
                 if not models.Course.objects.using(_COPY).exists():
                     raise InputError(Message("server.not_a_backup", path=file))
                 is_same_site, renewed = _replace_from_copy(today)
@@ -193,21 +193,7 @@ def _tables() -> list[type[Model]]:
 
 def _copy(source: str, target: str) -> None:
     for table in _tables():
-        for batch in _batches(table, source):
-            table._default_manager.using(target).bulk_create(batch)
-
-
-def _batches(table: type[Model], alias: str) -> Iterator[list[Model]]:
-    """Memory holds many small rows at a time, or one large one."""
-    files = [field.name for field in table._meta.fields if isinstance(field, BinaryField)]
-    batch, size = [], 0
-    for row in table._default_manager.using(alias).iterator(1 if files else _ROWS_AT_ONCE):
-        batch.append(row)
-        size += sum(len(getattr(row, name) or b"") for name in files)
-        if len(batch) == _ROWS_AT_ONCE or size > _BYTES_AT_ONCE:
-            yield batch
-            batch, size = [], 0
-    yield batch
+        copy_rows(table, source, target)
 
 
 @contextmanager

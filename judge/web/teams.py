@@ -43,7 +43,7 @@ class Team:
         """From the oldest."""
         return list(_attempts(self.served).filter(author__in=[m.person_id for m in self.marks]))
 
-    @property
+    @cached_property
     def judged(self) -> list[Attempt]:
         done = [each for each in self.attempts if each.is_done and not each.is_cancelled]
         return [each for each in done if each not in self.replaced]
@@ -109,8 +109,10 @@ class Team:
         return make_grade(self.assignment, student, self._results, self.extension, mark.override)
 
     def points(self, mark: Mark) -> float | None:
-        """None until there is an attempt or an override."""
-        return self.grade(mark).points if self.judged or mark.override else None
+        return self.grade(mark).points if self.has_grade(mark) else None
+
+    def has_grade(self, mark: Mark) -> bool:
+        return bool(self.judged or mark.override)
 
     def grade_for_student(self, mark: Mark) -> Grade:
         """An override waits for the release too, since it is out of the whole total."""

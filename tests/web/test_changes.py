@@ -765,6 +765,7 @@ def test_an_edit_of_the_folder_that_lowers_a_grade_waits_for_a_teacher(start, wa
     if was_away:
         folder.rename(elsewhere)
         site.restart()
+        assert HistoryEntry.objects.get(needs_attention=True).what.id == "server.folder_gone"
         elsewhere.rename(folder)
     edit(folder / "assignment.toml", "points = 8", "points = 5")
     site.restart()

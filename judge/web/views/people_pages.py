@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from typing import Any, cast, get_args
 
@@ -9,9 +10,8 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from judge.course.enrolment import RosterRow
 from judge.course.handins import read_roster_rows
-from judge.course.students import Role, name_and_id, roster_student
+from judge.course.students import Role, roster_student
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import people, rosters
@@ -62,20 +62,8 @@ def add_people(request: Request) -> HttpResponse:
 def _add_person(request: Request) -> HttpResponse:
     fields = _typed_fields(request, ["id", "name", "group", "role"])
     student = replace(roster_student(fields["id"], fields["name"]), **fields)
-
-    def change(pending: PendingChange) -> Message:
-        for holder in rosters.known_people().holders(student.id):
-            raise InputError(Message("people.id_taken", id=student.id, name=name_and_id(holder)))
-        rosters.enrol(pending, [RosterRow(student)])
-        name = name_and_id(student)
-        pending.person = pending.added[0] if pending.added else None
-        return (
-            Message("people.added", name=name)
-            if pending.added
-            else Message("people.id_added", id=student.id)
-        )
-
-    return send_change(request, change, reverse("people"), lambda key: _new_link(request, key))
+    change = partial(people.add, student=student)
+    return send_change(request, change, reverse("people"), partial(_new_link, request))
 
 
 @allow("teacher")
@@ -103,21 +91,14 @@ def change_access(request: Request, person: int) -> HttpResponse:
         request,
         lambda pending: act(pending, _somebody_else(request, person)),
         reverse("people"),
-        lambda key: _new_link(request, key),
+        partial(_new_link, request),
     )
 
 
 @allow("teacher", "POST", back="person")
 def merge_people(request: Request, person: int) -> HttpResponse:
     def change(pending: PendingChange) -> Message:
-        kept, id = get_object_or_404(Person, pk=person), typed(request, "other")
-        others = [each for each in rosters.known_people().holders(id) if each.key != kept.key]
-        if not others:
-            raise InputError(Message("people.no_other_account", id=id))
-        other = Person.objects.get(key=min(others, key=lambda each: each.id != id).key)
-        if other == request.person:
-            raise InputError(Message("people.own_account"))
-        return people.merge(pending, kept, other)
+        return people.merge(pending, get_object_or_404(Person, pk=person), typed(request, "other"))
 
     return send_change(request, change, reverse("person", args=[person]))
 
