@@ -1,11 +1,14 @@
 import gc
 import os
+import tempfile
+
+import pytest
 
 from judge.language.extract import compile_translation
 from judge.language.translation import TRANSLATIONS
 from judge.support.machine import core_count
 
-SLOWEST_FIRST = ("lti", "web", "verdicts", "harness", "cli", "runner", "course", "checking")
+SLOWEST_FIRST = ("verdicts", "lti", "web", "harness", "cli", "runner", "course", "checking")
 
 # Whatever the machine's language is, here and in every process that a test starts.
 os.environ["JUDGE_LANGUAGE"] = "en"
@@ -21,6 +24,13 @@ for source in TRANSLATIONS.glob("*.po"):
         compile_translation(source.stem)
 
 
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # xdist's processes inherit it.
+        cache = tempfile.TemporaryDirectory(prefix="judge-tests-")
+        config.add_cleanup(cache.cleanup)
+        os.environ["JUDGE_TEST_CACHE"] = cache.name
+
+
 def pytest_xdist_auto_num_workers():
     """Many tests wait for a server or a time limit, so more processes keep the cores busy."""
     return core_count() + 2
@@ -34,3 +44,9 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # Otherwise every collection of garbage searches all that has been imported.
+
+
+@pytest.fixture
+def no_diagnosis(monkeypatch):
+    """For tests of many runs that never read why one failed, which takes longer than the run."""
+    monkeypatch.setattr("judge.checking.failed_run.explain_failed_run", lambda *_: None)

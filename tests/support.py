@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -19,6 +20,7 @@ SUBMISSIONS = ROOT / "submissions"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
 
+JUDGE = [sys.executable, "-m", "judge"]
 _SETS_UP_DJANGO = ("serve", "worker", "backup", "restore")
 
 
@@ -42,8 +44,16 @@ def real_judge(*arguments, **options):
     """Start the command in a new process. `options` go to `subprocess.run`."""
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
-    command = [sys.executable, "-m", "judge", *map(str, arguments)]
+    command = command_for(*arguments)
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+
+def command_for(*arguments):
+    """Under pytest, the server's commands share a cache. In a benchmark, they do not."""
+    words, cache = [str(each) for each in arguments], os.environ.get("JUDGE_TEST_CACHE")
+    if cache and words and words[0] in _SETS_UP_DJANGO:
+        return [sys.executable, "-c", (ROOT / "tests/cached_judge.py").read_text(), cache, *words]
+    return [*JUDGE, *words]
 
 
 def heed_ctrl_c():

@@ -21,7 +21,7 @@ def original(tmp_path_factory):
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_the_score_and_the_calls_are_the_originals(style, tmp_path):
+def test_the_score_and_the_calls_are_the_originals(style, tmp_path, no_diagnosis):
     pinned, path, compared = read_pinned(), tmp_path / "data.csv", 0
     for case in cases(style):
         path.write_text(case.text)

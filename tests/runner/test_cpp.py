@@ -54,7 +54,7 @@ def test_the_originals_submission_gets_the_originals_scores():
             assert judge.evaluate(runner, SHARED / f"data/{name}.csv").precision == score
 
 
-def test_the_driver_hands_over_what_python_does(tmp_path):
+def test_the_driver_hands_over_what_python_does(tmp_path, no_diagnosis):
     rng, path = random.Random(0), tmp_path / "data.csv"
     with open_runner(Submission("order", "order.cpp", {"order.cpp": BY_ORDER_CPP})) as runner:
         for style in STYLES:

@@ -8,7 +8,6 @@ import os
 import re
 import sqlite3
 import subprocess
-import sys
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -20,7 +19,8 @@ from urllib.parse import urlsplit
 import psutil
 import psycopg
 
-JUDGE = [sys.executable, "-m", "judge"]
+from tests.support import command_for
+
 ROSTER = """\
 id,name,group,role
 t1,Teacher One,,teacher
@@ -51,7 +51,7 @@ class Process:
     """A command of the judge's that runs until it is stopped."""
 
     def __init__(self, log, *arguments, prefix=()):
-        self._log, self._command = log, [*prefix, *JUDGE, *map(str, arguments)]
+        self._log, self._command = log, [*prefix, *command_for(*arguments)]
 
     def __enter__(self):
         self.start()

@@ -1,18 +1,19 @@
 """A teacher's whole term on a real server that starts on an empty folder."""
 
-import subprocess
-
 from playwright.sync_api import expect
 
 from tests.course.kit import RIGHT
-from tests.web.kit import JUDGE, Server, query
+from tests.support import judge
+from tests.web.kit import Server, query
 from tests.web.test_browser import tab
 
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 ROSTER = "id,name,role\nt1,Teacher One,teacher\nzq1,Zqone,\n"
 
 
-def test_from_an_empty_folder_to_the_archive_and_back(tmp_path, database):
+def test_from_an_empty_folder_to_the_archive_and_back(tmp_path, database, monkeypatch):
+    if not database:
+        monkeypatch.delenv("JUDGE_TEST_CACHE")  # One whole term has the very command of a teacher.
     for name in ("course", "again"):
         (tmp_path / name).mkdir()
     archive = tmp_path / "term.zip"
@@ -52,7 +53,7 @@ def test_from_an_empty_folder_to_the_archive_and_back(tmp_path, database):
         assert not query(server, database, "SELECT id FROM web_attempt")
     assert "Traceback" not in server.log
 
-    subprocess.run([*JUDGE, "restore", tmp_path / "again", archive], check=True)
+    assert judge("restore", tmp_path / "again", archive).returncode == 0
     with Server(tmp_path / "again", "--workers", "0", roster=None) as again:
         teacher = again.user("t1")
         assert "Zqone" in teacher.get("/assignments/hw1/grades.csv").text

@@ -1,3 +1,4 @@
+# constant: process_session._STATUS_SECONDS=0.02
 # says: runner.closed_pipe
 import os
 import time
