@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from judge.harness.search import batches
+from judge.harness.search.batches import group_attributes
 from judge.harness.search.nodes import Nodes
 from judge.harness.search.single import Candidates
 from judge.harness.search.sorted_data import RankedTable
@@ -25,8 +25,7 @@ AWKWARD = [
 
 
 @pytest.mark.parametrize("pool", [range(2), range(7), range(40), range(1000), AWKWARD, AWKWARD[:6]])
-def test_every_layout_agrees_with_filtering_the_rows(pool, monkeypatch):
-    monkeypatch.setattr(batches, "_FEW_CELLS", 0)
+def test_every_layout_agrees_with_filtering_the_rows(pool):
     rng = random.Random(len(pool))
     column, labels = rng.choices(pool, k=300), rng.choices(range(3), k=300)
     rows = np.array(rng.sample(range(300), 200))
@@ -43,7 +42,7 @@ def test_every_layout_agrees_with_filtering_the_rows(pool, monkeypatch):
     single = Candidates(ranked, rows, unused).splits
     assert list(sweep(single)) == expected
 
-    [attributes] = batches.group_attributes(ranked)
+    [attributes] = group_attributes(ranked)
     batched = attributes.candidates(Nodes(rows, np.array([200]), unused[None], np.ones(1))).splits
     for splits in single, batched:
         [counts] = count_batches(splits)

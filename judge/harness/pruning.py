@@ -9,7 +9,7 @@ from judge.harness.folds import Rows, stratify
 from judge.harness.plan import Plan
 from judge.harness.rand import Rand
 from judge.harness.ties import commonest, vote
-from judge.harness.tree import Tree, TreeNode, leaves_reached
+from judge.harness.tree import Predictor, Tree, TreeNode
 
 SIGNIFICANCE_LEVEL = 0.05
 _ROUNDING = 1e-9  # Averages over tied votes are not exact.
@@ -75,7 +75,7 @@ def _is_one_sided(tree: Tree, node: TreeNode) -> bool:
 
 def _validation_counts(tree: Tree, validation: Dataset) -> list[list[int]]:
     counts = np.zeros((len(tree), len(validation.classes)), dtype=int)
-    leaves = leaves_reached(tree, validation, np.arange(len(validation)))
+    leaves = Predictor(tree).leaves(validation.cells)
     np.add.at(counts, (leaves, validation.labels), 1)
     for place in reversed(range(len(tree))):
         for child in set(tree[place].children):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge.data.dataset import Dataset
 from judge.harness.folds import Rows
 from judge.harness.thresholds import Values, goes_second
 
@@ -83,10 +82,6 @@ class Predictor:
                 rows, places, groups = rows[seen], places[seen], groups[seen].astype(np.intp)
             ends[rows] = places = self._children.take(self._first_children.take(places) + groups)
         return ends
-
-
-def leaves_reached(tree: Tree, dataset: Dataset, rows: Rows) -> Rows:
-    return Predictor(tree).leaves(dataset.cells[rows])
 
 
 def size_of(tree: Tree) -> TreeSize:

@@ -11,7 +11,7 @@ from judge.comparison.methods import measure
 from judge.data.load import load_dataset
 from judge.data.read_options import ReadOptions
 from judge.harness.plan import Plan
-from judge.harness.tree import leaves_reached
+from judge.harness.tree import Predictor
 from submissions.info_gain import calc_score
 from tests.support import SUBMISSIONS, judge
 
@@ -27,7 +27,7 @@ def account(dataset, held_out, seed=Plan.seed):
     [tree] = evaluate(calc_score, dataset, seed, holdout=held_out).trees
     parents = {child: node for node in tree for child in node.children}
     rows, found = np.arange(len(dataset))[-held_out:], Counter()
-    for row, place in zip(rows, leaves_reached(tree, dataset, rows), strict=True):
+    for row, place in zip(rows, Predictor(tree).leaves(dataset.cells[rows]), strict=True):
         leaf, votes, truth = tree[place], parents[place].counts, dataset.labels[row]
         tied = [dataset.classes[label] for label, n in enumerate(votes) if n == max(votes)]
         kind = "trained" if any(leaf.counts) else "tied" if len(tied) > 1 else "majority"

@@ -119,7 +119,7 @@ class Level:
         scored[wanted] = np.arange(len(wanted))
         numbers = np.where(counts.any(axis=0), 0, _EMPTY)  # A leaf's is never looked up.
         numbers[places] = scored[twins]
-        self.child_numbers, self.child_counts = numbers.tolist(), counts.ravel().tolist()
+        self.child_numbers, self.child_counts = numbers.data, counts.ravel().tolist()
         if len(wanted):
             self.below = Level(search, children.take(wanted), depth, self.rows_held)
         return self.below
@@ -133,9 +133,9 @@ class Level:
     def _best_splits(self, batch: Nodes, numbers: Indices) -> Iterator[NodeSplits]:
         search = self.search
         cells = len(batch.rows) * search.cells_per_row + len(numbers) * search.cells_per_node
-        if cells > BATCH_CELLS and len(numbers) > 1:
-            for half in np.array_split(np.arange(len(numbers)), 2):
-                yield from self._best_splits(batch.take(half), numbers[half])
+        if (part_count := min(len(numbers), 1 + cells // BATCH_CELLS)) > 1:
+            for part in np.array_split(np.arange(len(numbers)), part_count):
+                yield from self._best_splits(batch.take(part), numbers[part])
             return
         tops, scored = np.full(len(batch.sizes), -inf), []
         for group in search.groups:
@@ -174,7 +174,7 @@ class NodeAhead:
 
     def children(self, split: Split) -> Sequence[Node | None]:
         level, first = self.level, split.handle
-        numbers = level.child_numbers[first : first + level.search.widths[split.attribute]]
+        numbers = level.child_numbers[first : first + level.search.widths[split.attribute]].tolist()
         if first < 0 or _UNSCORED in numbers:
             found = level.alone(self.number, self.counts).children(split)
             return found if split.makes_progress else [self if child else None for child in found]

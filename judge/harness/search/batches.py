@@ -17,7 +17,7 @@ from judge.splits import Splits, splits_of_counts
 _FEW_COUNTS = 32
 """A continuous attribute is counted if its values times the classes are no more than this."""
 _FEW_CELLS = 10_000
-"""If such attributes have fewer cells in all, they are not worth calls of their own."""
+"""With fewer cells in all, such attributes join any sorted ones, which saves a call a level."""
 
 
 class CandidateBatch(NamedTuple):
@@ -169,7 +169,7 @@ class DiscreteAttributes(CountedAttributes):
 def group_attributes(table: RankedTable) -> list[SortedAttributes | CountedAttributes]:
     few = table.rank_counts * table.class_count <= _FEW_COUNTS
     counted = few & ~(table.is_discrete | table.has_gaps | table.is_inexact)
-    counted &= counted.sum() * len(table.labels) >= _FEW_CELLS
+    counted &= counted.sum() * len(table.labels) >= _FEW_CELLS or all(counted | table.is_discrete)
     widths = set(table.group_counts[table.discrete].tolist())
     groups: list[tuple[type[SortedAttributes | CountedAttributes], Flags]] = [
         (SortedAttributes, ~table.is_discrete & ~counted),
