@@ -3,6 +3,7 @@
 import asyncio
 import atexit
 import shutil
+import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -75,12 +76,21 @@ def _running(loop):
         asyncio._set_running_loop(before)
 
 
+def _threads_at_work():
+    """Before Python 3.12, asyncio keeps a thread that only waits for Playwright to end.
+
+    Counting it would make the judge spawn its processes in every later test, and never fork them.
+    """
+    return sum("waitpid" not in thread.name for thread in threading.enumerate())
+
+
 @cache
 def _chromium():
     """One for all of a process's tests, and its event loop."""
     program = next(filter(None, map(shutil.which, NAMES)), None)
     if program is None:
         pytest.skip("Chromium is not on PATH")
+    threading.active_count = _threads_at_work
     with _running(None):
         playwright = sync_playwright().start()
         loop = asyncio.get_running_loop()

@@ -178,6 +178,13 @@ def test_what_the_command_prints(tmp_path):
     assert judge(*GRADE).stdout == (FIXTURES / "snapshots" / "grade.txt").read_text()
 
 
+def test_spawned_processes_grade_as_forked_ones_do(tmp_path, monkeypatch):
+    monkeypatch.setattr("threading.active_count", lambda: 2)
+    out = set_up(tmp_path, {"a.py": REVERSED, "b.py": RIGHT})
+    grade_class(jobs=2)
+    assert points(out) == {"a": "2", "b": "10"}
+
+
 def test_an_edit_to_the_grades_is_never_lost(tmp_path):
     out = set_up(tmp_path, {"a.py": ZERO, "b.py": RIGHT}, CHECK)
     judge(*GRADE)

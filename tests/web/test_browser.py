@@ -331,7 +331,7 @@ right = calc_score
 
 def calc_score(groups):
     if groups == [[-1] * 3, [1] * 3] and SEEN[-1:] == [[[-1] * 2, [-1] + [1] * 3]]:
-        time.sleep(1.5)
+        time.sleep(4)
     SEEN.append(groups)
     return right(groups)
 
