@@ -68,9 +68,9 @@ def command(
                 own = certificate.certificate_for(urlsplit(site).hostname or host, data)
                 cert, fingerprint, notice = own.path, own.fingerprint, _notice(own, site, host)
             settings.configure(course, database, site, behind_proxy, secret_key, fingerprint)
-            from judge.web import access_file, models, people, server
+            from judge.web import access_file, models, people, server, startup
 
-            server.prepare(students)
+            startup.prepare(students)
             link = people.teachers_access().link
             lines = [
                 _("Serving at {site}").format(site=site),

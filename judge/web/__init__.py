@@ -1,6 +1,6 @@
 """The server: a site and its judge hosts, as a thin shell over `judge.course`.
 
-- server.py starts and supervises everything.
+- startup.py brings the database up to date, and server.py then supervises everything.
 - site/ receives requests.
 - views/ has the pages and the API, with urls.py, templates/ and static/.
 - attempts.py accepts a submission into queue.py, which judging/ empties.

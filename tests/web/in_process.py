@@ -27,7 +27,7 @@ from django.test import Client, override_settings
 
 from judge.course.grading import readiness
 from judge.course.handins import read_roster_rows
-from judge.web import assignments, marks, queue, server, storage, trials
+from judge.web import assignments, marks, queue, startup, storage, trials
 from judge.web.access_file import access_on_file
 from judge.web.judging import results
 from judge.web.judging.finding import Job, examine
@@ -64,7 +64,7 @@ class Site:
         (data / "database.sqlite3").write_bytes(_empty_database())
         _use_database(data / "database.sqlite3")
         self._exits.enter_context(override_settings(COURSE_FOLDER=self.course, SERVER_DATA=data))
-        self._exits.enter_context(patch.object(server, "migrate"))
+        self._exits.enter_context(patch.object(startup, "migrate"))
         for slow in ("require_full_marks", "require_confinement"):
             self._exits.enter_context(patch.object(readiness, slow))
         self.restart()
@@ -78,7 +78,7 @@ class Site:
     def restart(self):
         assignments._snapshots.clear()
         (path := self.course.with_suffix(".csv")).write_text(self.roster, encoding="utf-8")
-        server.prepare(read_roster_rows(path) if self.roster else None)
+        startup.prepare(read_roster_rows(path) if self.roster else None)
 
     def user(self, id=None):
         user = User()

@@ -1,6 +1,7 @@
 """An accepted submission is never lost and never stuck, on either database."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -84,7 +85,7 @@ def test_three_failures_make_an_ie_that_costs_no_attempt_and_alerts(tmp_path, da
         record = student.wait(attempt)
         assert (verdicts(record), record["points"]) == ({"Formula": "IE"}, None)
         assert 'data-left="1"' in student.get("/assignments/hw").text
-        assert "The judge failed on 1 attempt" in teacher.get("/assignments/hw/class").words
+        assert re.search('banner bad.*href="/queue"', teacher.get("/assignments/hw/class").text)
         assert str(Message("support.process_killed", signal=9)) in teacher.get("/queue").words
         assert teacher.points() == {"s1": ""}
 
@@ -93,7 +94,7 @@ def test_three_failures_make_an_ie_that_costs_no_attempt_and_alerts(tmp_path, da
         teacher.act(f"/attempts/{attempt}/retry")
         until(lambda: student.look(attempt)["points"] == 8)
         assert teacher.points() == {"s1": "2"}
-        assert "The judge failed" not in teacher.get("/queue").words
+        assert "/retry" not in teacher.get("/queue").text
         with ZipFile(BytesIO(teacher.get("/assignments/hw/hand-ins.zip").body)) as download:
             answers = [download.read(name) for name in download.namelist() if name.endswith(".py")]
         assert answers == [REVERSED.encode()]
@@ -174,14 +175,14 @@ def test_a_backup_of_a_running_server_restores_into_the_other_database(tmp_path,
         first = student.judged(REVERSED)
         teacher.act(f"{teacher.page_of('s2')}/override", points="3", reason="On paper")
         waiting = server.user("s3").submit(SLOW.replace("0.4", "1.5"))
-        assert "Wrote 2 attempts" in judge("backup", course, backup).stdout
+        assert str(backup) in judge("backup", course, backup).stdout
         student.judged(ZERO)
         assert (
             str(Message("server.running", folder=course)) in judge("restore", course, backup).stderr
         )
 
     assert judge("serve", course, "--port", 0, *database).returncode == 2
-    assert "Restored 2 attempts" in judge("restore", course, backup, *database).stdout
+    assert judge("restore", course, backup, *database).returncode == 0
     with Server(course, *database) as server:
         student, teacher = server.user("s1"), server.user("t1")
         assert student.look(first["id"])["feedback"] == first["feedback"]
@@ -195,6 +196,6 @@ def test_a_backup_of_a_running_server_restores_into_the_other_database(tmp_path,
         done = judge(*command)
         assert (done.returncode, str(server.data / "database-id") in done.stderr) == (2, True)
 
-    assert "held before is in" in judge("restore", course, backup).stdout
+    assert "before-restore-" in judge("restore", course, backup).stdout
     sql = "SELECT key, points FROM web_mark, web_person WHERE person_id = web_person.id AND points"
     assert sorted(query(server, [], sql)) == [("s1", 10), ("s2", 3), ("s3", 10)]

@@ -130,7 +130,7 @@ def test_a_database_written_by_0_2_0_opens_whole(tmp_path):
         assert verdicts(partner.look(1)) == {"Formula": "OK", "Run": "OK", "Unseen": "OK"}
         tree = re.search(r'src="([^"]+trees[^"]+)"', partner.get("/attempts/1").text)[1]
         assert "<svg" in partner.get(tree).text
-        assert "line 7" in teacher.get("/attempts/3").words
+        assert 'data-line="7" class="failed"' in teacher.get("/attempts/3").text
         page = teacher.get(teacher.page_of("s1")).text
         assert "2031-03-01T12:00" in page and "Explained it well" in page
         teacher.act("/assignments/hw/close", undo="")

@@ -11,6 +11,10 @@ Good: $\frac{{a}}{{b}}$. Bad: $\frac{{a}}{{<b>$. No link: $\href{{https://exampl
 
 $$ {" + ".join("abcdefghijklmnopqrstuvwxyz")} \label{{eq:sum_1}} $$
 
+| Test | What the test asks |
+|---|---|
+| Stump | `stump = Stump(); stump.fit(X, y); stump.predict(new_rows); stump.predict(others)` |
+
 ![A tree](<树 1.svg>) ![Elsewhere](https://elsewhere.invalid/a.png)
 """
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" width="900" height="90">
@@ -30,6 +34,8 @@ def test_formulas_and_pictures_show_on_a_phone_and_an_svg_cannot_run(tmp_path):
         assert page.locator("tex-formula a").count() == 0
         assert page.evaluate("document.fonts.load('1em KaTeX_Main').then(all => all.length)") == 1
         assert page.evaluate("document.documentElement.scrollWidth") == 390
+        page.set_viewport_size({"width": 1200, "height": 800})
+        assert page.locator(".prose table").evaluate("t => t.scrollWidth - t.clientWidth") == 0
         picture = page.get_by_alt_text("A tree")
         assert picture.evaluate("img => img.naturalWidth") == 900
         assert (complaints, [url for url in fetched if not url.startswith(server.url)]) == ([], [])

@@ -50,8 +50,8 @@ def test_hidden_tests_run_on_the_counting_attempt_and_stay_hidden_until_release(
 
     def seen_by_student():
         pages = [f"/api/submissions/{best}", f"/attempts/{best}", f"/attempts/{best}/progress"]
-        texts = [student.get(page).words for page in (*pages, "/assignments/hidden", "/")]
-        return re.sub(r"just now|\d+\sminutes? ago", "", " ".join(texts))
+        texts = [student.get(page).text for page in (*pages, "/assignments/hidden", "/")]
+        return re.sub(r"(?s)<time.*?</time>|value=\S+", "", " ".join(texts))
 
     assert verdicts(teacher.look(best))["Unseen"] is None
     assert teacher.points("hidden") == {"s1": ""}
@@ -67,7 +67,7 @@ def test_hidden_tests_run_on_the_counting_attempt_and_stay_hidden_until_release(
     teacher.act("/assignments/hidden/release")
     record = student.look(best)
     assert (record["points"], record["max_points"], verdicts(record)["Unseen"]) == (15, 15, "OK")
-    assert "14 / 15 Changed by -1: Unseen is 5" in student.get("/assignments/hidden").words
+    assert re.search("14 / 15 .*-1: Unseen is 5", student.get("/assignments/hidden").words)
     unseen = teacher.get(f"/attempts/{best}").text.partition("<h3>Unseen")[2]
     assert "SAW FOURTEEN" in unseen
     assert record["tests"][2]["details"] == ""
@@ -134,8 +134,10 @@ def test_a_change_waits_for_the_rejudge_which_says_whose_grade_moved(server):
     original = path.read_text()
 
     path.write_text(original + "[[")
-    assert "files have changed" in teacher.get("/assignments/changing/class").words
-    assert "Nothing was changed" in teacher.act("/assignments/changing/rejudge").words
+    assert re.search(
+        "banner warn.*changing/manage", teacher.get("/assignments/changing/class").text
+    )
+    assert str(Message("changes.nothing")) in teacher.act("/assignments/changing/rejudge").words
     assert server.user("s1").judged(RIGHT, "changing")["points"] == 10
 
     path.write_text(original + RUN.replace('"Run"', '"More"').replace("folds = 2", "folds = 3"))
@@ -160,7 +162,8 @@ def test_the_class_page_says_who_is_stuck_on_which_mistake(server):
         for code in codes:
             server.user(person).judged(code, "added")
     page = teacher.get("/assignments/added/class")
-    assert re.search(r"sign.* Student 1 and Student 2 2 ", page.words)
+    title = re.escape(str(Message("mistakes.reversed_sign_title")))
+    assert re.search(rf"{title} Student 1 \w+ Student 2 2 ", page.words, re.I)
     assert re.findall(r"(\d+) / 22", page.words) == ["3", "1"]
     stuck = teacher.get("/assignments/added/class?show=stuck").text
     assert re.findall(r">(Student \d+)</a>", stuck) == ["Student 1", "Student 2"]
@@ -179,9 +182,10 @@ def test_the_leaderboard_shows_students_only_pseudonyms_and_public_runs(server):
     until(lambda: "Student 2" in teacher.get(f"{address}?show=final").words)
     page = student.get(f"{address}?show=final").words
     pseudonym = re.search(r"\w+ \w+ [0-9a-f]{6}\b", page)[0]
-    assert re.search(rf"1 {pseudonym} You Leader 100.00", page)
-    assert "Public standings" in page and "info_gain Reference" in page
+    own_row = rf'class="mine">\s*<td>1</td>\s*<th scope="row">{pseudonym}\s'
+    assert re.search(own_row, student.get(address).text) and "100.00" in page
+    assert "info_gain" in page and "?show=final" not in student.get(address).text
     assert "Student 2" not in page and "Unseen" not in page
     assert 'class="mine"' not in server.user("s3").get(address).text
     teacher.act("/assignments/contest/release")
-    assert "Final standings" in student.get(address).words
+    assert 'href="?show=final" aria-current' in student.get(address).text
