@@ -59,6 +59,9 @@ def refresh(served: ServedAssignment, keys: Collection[str]) -> None:
     waiting = defaultdict(set)
     for task in Task.objects.filter(attempt__in=team_of_attempt).values_list("priority", "attempt"):
         waiting[team_of_attempt[task[1]]].add(task)
+    # An attempt's place changes when its author changes teams.
+    places = [each for team in teams for each in enumerate(team.attempts, 1)]
+    update_rows(Attempt, [({"id": a.pk}, {"number": n}) for n, a in places if a.number != n])
     moves = [move for team in teams for move in _refresh(team, waiting[team.key])]
     GradeChange.objects.bulk_create(moves)
     rows = [mark for team in teams for mark in team.marks]
@@ -91,9 +94,6 @@ def _refresh(team: Team, waiting: set[tuple[int, int]]) -> Iterator[GradeChange]
             Task.objects.filter(attempt__in=team.attempts, priority=Priority.HIDDEN).delete()
         if needs_hidden:
             queue.add(needs_hidden, [("", Priority.HIDDEN)], team.key)
-    for number, attempt in enumerate(team.attempts, 1):
-        if attempt.number != number:  # Its author has changed teams.
-            Attempt.objects.filter(pk=attempt.pk).update(number=number)
 
     for mark in team.marks:
         grade = team.grade(mark)

@@ -737,6 +737,12 @@ def test_the_old_grade_stands_until_a_rejudge_has_a_whole_one(start):
     earlier, counting = Attempt.objects.order_by("pk")
     assert len(counting.known) == 3 and "Unseen" not in earlier.result.outcomes
 
+    teacher.act(f"/attempts/{counting.pk}/retry")
+    with patch("tests.web.in_process._finding", return_value=Message.literal("No disk")):
+        site.settle()
+    assert points() == {}
+    assert site.user("00731").get("/assignments/hw1").context["grade"].points == 10
+
 
 def test_a_first_grade_is_not_blamed_on_a_regrouping_of_that_moment(start):
     site, teacher = start()

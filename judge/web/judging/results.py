@@ -95,12 +95,15 @@ def _give_up(assignment: Assignment, attempt: Attempt, task: Task, why: Message)
     _put(Alert(attempt=attempt, message=why), ["attempt"], ["message"])
     attempt.tasks.all().delete()
     attempt.is_refunded |= not attempt.is_done
-    is_hidden = task.priority == Priority.HIDDEN
+    is_hidden = task.may_run_hidden and assignment.has_hidden_tests
     # The reason may name the server's files, so it is for the teacher alone.
     failed = Outcome.failed(Verdict.IE, Message("results.judge_failed"))
-    settled = {} if task.priority == Priority.REJUDGE else attempt.result.outcomes
     outcomes = {test.name: failed for test in assignment.tests if test.hidden == is_hidden}
-    attempt.result = replace(attempt.result, outcomes=outcomes | dict(settled))
+    if task.priority != Priority.REJUDGE:
+        outcomes |= attempt.result.outcomes
+    elif is_hidden:  # What a student sees of a visible test must not depend on a hidden one.
+        outcomes = {**attempt.result.outcomes, **outcomes}
+    attempt.result = replace(attempt.result, outcomes=outcomes)
 
 
 def _weigh(attempt: Attempt) -> None:
