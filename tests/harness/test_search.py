@@ -10,6 +10,7 @@ import pytest
 import judge
 from judge.harness.plan import Plan
 from judge.harness.search import Search, ahead, batches, single
+from judge.harness.search.sorted_data import RankedTable
 from judge.harness.tree import Predictor, TreeNode
 from judge.harness.validation import grow_trees
 from judge.runner.runners import FunctionRunner
@@ -67,6 +68,16 @@ def test_looking_ahead_grows_the_same_trees(seed, monkeypatch):
         for look in (False, True)
     )
     assert at_once == one_by_one
+
+
+@pytest.mark.parametrize("outlier", [0, -1e17, -1.7e308, 1.7e308])
+def test_values_that_differ_in_their_last_bit_are_ranked_in_order(outlier):
+    rng = random.Random(0)
+    pool = [sign * (1 + step * 2.0**-52) for sign in (-1, 1) for step in range(20)]
+    column = [*rng.choices([*pool, 0.0, -0.0, 5e-324, 1e308], k=200), outlier]
+    ranked = RankedTable(table([[*column, nan, -nan]], [0] * 203))
+    distinct = sorted(set(column))
+    assert ranked.ranks.tolist() == [[*map(distinct.index, column), len(distinct), len(distinct)]]
 
 
 def test_nothing_is_guessed_in_a_tree_that_never_branches():

@@ -1,10 +1,7 @@
 """Finding each node's best splits quickly. Nothing in here decides what a tree looks like.
 
-sorted_data.py   the dataset, sorted once
-single.py        one node at a time, for any scorer
-ahead.py         a level at a time, for a counts scorer
-nodes.py         such a level's nodes as arrays, and dividing them
-batches.py       their candidate splits
+`single.py` goes one node at a time, for any scorer. `ahead.py` goes a level at a time, for a
+counts scorer, with the help of `nodes.py` and `batches.py`. Both start from `sorted_data.py`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -35,8 +32,7 @@ class Search:
         table = ranked(dataset)
         roots = [single_node(table, self.scorer, rows) for rows in row_sets]
         if not self.look_ahead:
-            yield from roots
-            return
+            return iter(roots)
 
         from judge.harness.search.ahead import LookAhead
 
@@ -44,13 +40,11 @@ class Search:
         together = max(1, min(_CELLS_TOGETHER // dataset.cells.size, len(roots) // self.threads))
         shares = [roots[first : first + together] for first in range(0, len(roots), together)]
         if self.threads == 1:
-            yield from chain.from_iterable(map(score, shares))
-            return
+            return chain.from_iterable(map(score, shares))
 
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(self.threads)
-        try:
-            yield from chain.from_iterable(pool.map(score, shares))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        scored = pool.map(score, shares)  # If it fails or is dropped, it cancels the rest.
+        pool.shutdown(wait=False)
+        return chain.from_iterable(scored)

@@ -11,7 +11,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
-from math import inf
 
 import numpy as np
 
@@ -61,7 +60,7 @@ class LookAhead:
 
     def fewest_rows(self, depth: int) -> float:
         """With fewer, the plan lets no node of this depth split."""
-        return inf if depth == self.plan.max_depth else self.plan.min_samples_split
+        return np.inf if depth == self.plan.max_depth else self.plan.min_samples_split
 
     def worth_scoring(self, nodes: Nodes) -> Indices:
         """The nodes where a guess is likely to save more, in a round trip, than it wastes."""
@@ -137,7 +136,7 @@ class Level:
             for part in np.array_split(np.arange(len(numbers)), part_count):
                 yield from self._best_splits(batch.take(part), numbers[part])
             return
-        tops, scored = np.full(len(batch.sizes), -inf), []
+        tops, scored = np.full(len(batch.sizes), -np.inf), []
         for group in search.groups:
             candidates = group.candidates(batch)
             self.differ[numbers[candidates.differ]] = True

@@ -28,8 +28,8 @@ class CandidateBatch(NamedTuple):
     run_lengths: Indices
     describe: Callable[[Indices], NodeSplits]
     """Few splits win, so only those get their thresholds worked out."""
-    differ: Flags
-    """Whether each node's rows differ on any of the attributes."""
+    differ: Flags | Indices
+    """Picks out the nodes whose rows differ on any of the attributes."""
     lacking: Sequence[Sequence[int]] = ()
     """Each continuous attribute and node where there is no threshold."""
 
@@ -40,7 +40,6 @@ class SortedAttributes:
     def __init__(self, table: RankedTable, numbers: Indices) -> None:
         self.table, self.numbers, self.counts_per_node = table, numbers, 0
         self.inexact = np.flatnonzero(table.is_inexact[numbers]).tolist()
-        self.has_gaps = bool(table.has_gaps[numbers].any())
         self.bits, self.span = (table.class_count - 1).bit_length(), table.gap_rank + 1
         ranks = table.ranks[numbers].astype(np.min_scalar_type(self.span << self.bits))
         self.cells = (ranks << self.bits | table.labels).T.copy()
@@ -60,7 +59,7 @@ class SortedAttributes:
         # A split follows the last row of each value.
         offered = np.ones(keys.shape, dtype=bool)
         np.not_equal(keys[:, :-1], keys[:, 1:], out=offered[:, :-1])
-        if self.has_gaps:
+        if table.has_gaps.any():
             offered &= keys != (keys[0] // span * span + table.gap_rank)
         for row in self.inexact:  # None follows a largest value that adding one leaves as it was.
             values = table.values[self.numbers[row], keys[row] % span]
@@ -160,8 +159,7 @@ class DiscreteAttributes(CountedAttributes):
             zeros = np.zeros(len(splits))
             return NodeSplits(owners[splits], self.numbers[rows[splits]], zeros, zeros == 0)
 
-        differ = np.zeros(len(nodes.sizes), dtype=bool)
-        differ[owners[groups.sum(axis=0).max(axis=0) < nodes.sizes.take(owners)]] = True
+        differ = owners[groups.sum(axis=0).max(axis=0) < nodes.sizes.take(owners)]
         splits = splits_of_counts(groups.data)
         return CandidateBatch(splits, owners, np.ones_like(owners), describe, differ)
 

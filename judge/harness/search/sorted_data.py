@@ -21,6 +21,7 @@ class RankedTable:
     gap has the top rank, so it sorts last. Arrays go attribute by attribute.
     """
 
+    @np.errstate(over="ignore")
     def __init__(self, dataset: Dataset) -> None:
         self.columns = np.ascontiguousarray(dataset.cells.T)
         self.labels = dataset.labels
@@ -35,7 +36,7 @@ class RankedTable:
         self.group_starts = np.cumsum([0, *self.group_counts[self.discrete]])
         self.column_starts = np.arange(len(self.columns)) * len(self.labels)
 
-        order = self.columns.argsort(axis=1) + self.column_starts[:, None]
+        order = _order(self.columns, self.column_starts[:, None])
         values = self.columns.take(order)
         rises, gaps = values[:, :-1] < values[:, 1:], np.isnan(values)
         ranks = np.zeros(values.shape, dtype=np.int32)
@@ -54,10 +55,18 @@ class RankedTable:
             distinct[rank] = value
 
         lower, upper = self.values[:, :-1], self.values[:, 1:]
-        with np.errstate(over="ignore"):
-            self.is_inexact = (((lower + upper) / 2 <= lower) | (abs(lower) >= _HUGE)).any(axis=1)
+        self.is_inexact = (((lower + upper) / 2 <= lower) | (abs(lower) >= _HUGE)).any(axis=1)
         """Whether a midpoint may fail to separate the two values that it comes from."""
         self.inexact = np.flatnonzero(self.is_inexact)
+
+
+def _order(columns: NDArray[np.float64], starts: Indices) -> Indices:
+    """Sort roughly first, since `argsort` alone is slow where many values are equal."""
+    # Doubles from 0 up are in the order of their bits. The last bits give way to the cell's place.
+    last_bits = (1 << columns.size.bit_length()) - 1
+    keys = (columns - np.fmin.reduce(columns, axis=1, keepdims=True)).view(np.int64)
+    rough: Indices = np.sort(keys & ~last_bits | np.arange(columns.shape[1]) + starts) & last_bits
+    return rough.take(columns.take(rough).argsort(kind="stable") + starts)
 
 
 _tables: WeakKeyDictionary[Dataset, RankedTable] = WeakKeyDictionary()
