@@ -65,9 +65,11 @@ class Signature:
         return f" {relation} ".join(calls)
 
     def counts_example(self, batches: list[list[Table]], relation: str) -> str:
-        """A relation is between the first splits of two batches."""
-        first = "[0]" if relation else ""
-        calls = [f"{self.name}(numpy.array({batch})){first}" for batch in batches]
+        """A relation is between the middle splits of two batches."""
+        calls = [
+            f"{self.name}(numpy.array({batch}))" + (f"[{len(batch) // 2}]" if relation else "")
+            for batch in batches
+        ]
         return "import numpy\n" + f" {relation} ".join(calls)
 
     def _as_called(self, call: Call, cases: Sequence[Groups], relation: str) -> str:

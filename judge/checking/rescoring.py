@@ -51,21 +51,21 @@ class Rescoring:
             return abs(one - other) > noise  # Never for NaN, or for infinities of one sign.
 
         for split, before in zip(sample, scores[picks].tolist(), strict=True):
-            lone, company = [split], [split, *_unrelated_splits(split)]
-            alone, among = self._first_score(lone), self._first_score(company)
+            lone, company = [split], _among_unrelated(split)
+            alone, among = self._middle_score(lone), self._middle_score(company)
             if not (differ(alone, before) or differ(alone, among)):
                 continue
-            if differ(alone, again := self._first_score(lone)):
+            if differ(alone, again := self._middle_score(lone)):
                 message = Message("check.scores_twice", first=alone, second=again)
                 raise self._failure(message, "earlier_calls", lone, lone)
             other, shown = (among, company) if differ(alone, among) else (before, None)
             message = Message("check.scores_in_company", alone=alone, among=other)
             raise self._failure(message, "other_splits", lone, shown)
 
-    def _first_score(self, tables: list[Table]) -> float:
+    def _middle_score(self, tables: list[Table]) -> float:
         counts = np.ascontiguousarray(np.transpose(tables), dtype=np.int32)
         try:
-            return float(self._session.score(splits_of_counts(counts.data))[0])
+            return float(self._session.score(splits_of_counts(counts.data))[len(tables) // 2])
         except Failure:
             if self._session.alive:
                 return np.nan  # If the failure matters, the run will meet it on a call of its own.
@@ -84,10 +84,11 @@ class Rescoring:
         return failure
 
 
-def _unrelated_splits(table: Table) -> list[Table]:
-    """A useless split and a good one of the same shape, but of other nodes."""
+def _among_unrelated(table: Table) -> list[Table]:
+    """Between a useless split and a good one of other nodes, so it is neither first nor last."""
     groups, classes = range(len(table)), range(len(table[0]))
     return [
         [[1 + group for _ in classes] for group in groups],
+        table,
         [[int(label == group % len(classes)) for label in classes] for group in groups],
     ]

@@ -38,10 +38,15 @@ def only_in_large_calls(counts):
 def test_a_score_that_depends_on_its_company_is_a_wrong_answer(function, judge):
     result = judge(function)
     assert (result.verdict, result.mistake) == ("WA", "other_splits")
-    if function in (first_nodes_size, only_in_large_calls):  # Right when first in a small call.
+    if function is only_in_large_calls:
         assert not result.example
     else:
         assert not pasted(result.example, function)
+
+
+def test_a_score_that_reads_the_first_split_is_found_where_each_call_holds_one_node():
+    result = evaluate(first_nodes_size, holdout=50, max_depth=1)
+    assert (result.verdict, result.mistake) == ("WA", "other_splits")
 
 
 @pytest.mark.parametrize("judge", [evaluate, check])
