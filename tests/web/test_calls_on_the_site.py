@@ -30,10 +30,10 @@ def test_cases_and_a_criterion_are_served_from_the_snapshot_and_rejudged(tmp_pat
         attempt = student.submit(RIGHT.replace("2 * number", "2 * number % 10"))
         assert student.wait(attempt)["points"] == 3
 
-        edit(folder / "private/cases.py", "range(4)", "range(6)")
+        edit(folder / "private/cases.py", "range(4)", "range(7)")
         teacher.act("/assignments/hw/rejudge")
         until(lambda: student.look(attempt)["points"] == 2)
-        assert "double(5)" in student.get(f"/attempts/{attempt}").words
+        assert "double(6)" in student.get(f"/attempts/{attempt}").words
 
         copy = next(server.data.rglob("cases.py"))
         spy = student.judged(f"def double(number): return open({str(copy)!r}).read()")
