@@ -50,9 +50,9 @@ def real_judge(*arguments, **options):
 
 def command_for(*arguments):
     """Under pytest, the server's commands share a cache. In a benchmark, they do not."""
-    words, cache = [str(each) for each in arguments], os.environ.get("JUDGE_TEST_CACHE")
-    if cache and words and words[0] in _SETS_UP_DJANGO:
-        return [sys.executable, "-c", (ROOT / "tests/cached_judge.py").read_text(), cache, *words]
+    words = [str(each) for each in arguments]
+    if "JUDGE_TEST_CACHE" in os.environ and words and words[0] in _SETS_UP_DJANGO:
+        return [sys.executable, "-c", (ROOT / "tests/web/shared_start.py").read_text(), *words]
     return [*JUDGE, *words]
 
 

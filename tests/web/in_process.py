@@ -5,6 +5,7 @@ Attempts are really judged, but each piece of code meets each test only once in 
 
 import csv
 import io
+import os
 import secrets
 import shutil
 import tempfile
@@ -23,6 +24,7 @@ if not settings.configured:
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.template.backends.jinja2 import Template
 from django.test import Client, override_settings
 
 from judge.course.grading import readiness
@@ -34,6 +36,10 @@ from judge.web.judging.finding import Job, examine
 from judge.web.models import JudgeHost, Mark, Person, ServedAssignment, Task
 from judge.web.trial_run import TrialJob, run_trial
 from judge.web.views import forms
+from tests.web.shared_start import share_database
+
+if "JUDGE_TEST_CACHE" in os.environ:
+    share_database(os.environ["JUDGE_TEST_CACHE"])
 
 _findings = {}
 
@@ -189,9 +195,13 @@ class User:
         return {row[key]: row for row in csv.DictReader(io.StringIO(text))}
 
     def _with_context(self, send, *arguments):
-        from django.template.backends.jinja2 import Template
+        render, contexts = Template.render, [{}]
 
-        with patch.object(Template, "render", autospec=True, side_effect=Template.render) as render:
+        def noting_context(template, context, request):
+            contexts.append(context)
+            return render(template, context, request)
+
+        with patch.object(Template, "render", noting_context):
             reply = send(*arguments)
-        reply.context = render.call_args.args[1] if render.called else {}
+        reply.context = contexts[-1]
         return reply
