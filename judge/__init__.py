@@ -4,7 +4,7 @@
 `compare` sets it beside others. `TreeClassifier` makes a scikit-learn estimator of it.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 # Not `TreeClassifier`, so that `import *` needs no scikit-learn.
 __all__ = [
     "Check",
