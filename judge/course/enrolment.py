@@ -1,9 +1,10 @@
 """What a roster says of the people who are already known: who each row is, and what it changes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from judge.course.assignment import Deadline
 from judge.course.students import Student, canonical, fold, name_and_id, words
 from judge.messages import Message
 from judge.support.errors import InputError
@@ -103,6 +104,21 @@ def updated(known: Student, row: RosterRow) -> Student:
         platform_id=new.platform_id or known.platform_id,
         cells=tuple((dict(known.cells) | dict(new.cells)).items()),
     )
+
+
+def merged(kept: Student, other: Student) -> Student:
+    """`kept` gains the other's ids, and their group if it has none."""
+    return replace(updated(kept, RosterRow(other)), group=kept.group or other.group)
+
+
+def extended_by_row(student: Student, deadlines: Mapping[str, Deadline]) -> str | None:
+    """A row's `due` does not say which assignment it is for, so only one may fit it."""
+    due = student.due
+    fitting = [name for name, each in deadlines.items() if due and each.due and each.extends(due)]
+    if len(fitting) > 1:
+        name = name_and_id(student)
+        raise InputError(Message("people.due_unclear", name=name, assignments=fitting))
+    return fitting[0] if fitting else None
 
 
 def needs_new_link(known: Student, new: Student) -> bool:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from judge.course.enrolment import Register, RosterRow, updated
+from judge.course.enrolment import Register, RosterRow, merged
 from judge.course.grades import number
 from judge.course.students import Student, name_and_id, roster_student
 from judge.messages import Message
@@ -182,13 +182,11 @@ def merge(pending: PendingChange, kept: Person, other_id: str) -> Message:
     if other == pending.author:
         raise InputError(Message("people.own_account"))
     names = {"kept": name_and_id(kept.student), "other": name_and_id(other.student)}
-    ids = updated(kept.student, RosterRow(other.student))
-    student = replace(ids, group=ids.group or other.student.group)
     pending.person, pending.removed[other] = kept, kept
-    pending.force(kept, **rosters.columns_of(student))
+    pending.force(kept, **rosters.columns_of(merged(kept.student, other.student)))
     theirs = {mark.served_id: mark for mark in other.mark_set.defer("grade")}
     for mark in kept.mark_set.select_related("served").defer("grade"):
-        pending.set_mark(mark.served, kept.key, **_merged(mark, theirs[mark.served_id]))
+        pending.set_mark(mark.served, kept.key, **_merged_mark(mark, theirs[mark.served_id]))
     for member in other.ltimember_set.all():
         pending.force(member, person=kept.pk)
     sent = LtiScore.objects.filter(member__person=kept)
@@ -201,7 +199,7 @@ def merge(pending: PendingChange, kept: Person, other_id: str) -> Message:
     return Message("people.merged", **names)
 
 
-def _merged(kept: Mark, other: Mark) -> dict[str, Any]:
+def _merged_mark(kept: Mark, other: Mark) -> dict[str, Any]:
     placed = other if other.group and not (kept.group or kept.person.is_staff) else kept
     adjusted = kept if kept.override else other
     return {

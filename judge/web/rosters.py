@@ -14,6 +14,7 @@ from judge.course.enrolment import (
     RosterRow,
     changed_since,
     differences,
+    extended_by_row,
     is_named_alike,
     needs_new_link,
     updated,
@@ -218,26 +219,19 @@ def _extend(
     student: Student,
     old: datetime | None,
 ) -> None:
-    """A roster's `due` does not say which assignment it is for, so only one may fit it."""
-    deadlines = {served: snapshot_of(served).assignment.deadline for served in all_served}
-    if old:
-        for served, deadline in deadlines.items():
-            if served.mark_set.filter(person__key=student.key, extension=deadline.local(old)):
-                pending.set_mark(served, student.key, extension=None)
-    if not (due := student.due):
+    """The extension that their row gave before goes, unless staff have changed it since."""
+    by_name = {served.name: served for served in all_served}
+    deadlines = {name: snapshot_of(each).assignment.deadline for name, each in by_name.items()}
+    for served in all_served:
+        theirs = served.mark_set.filter(person__key=student.key)
+        if old and theirs.filter(extension=deadlines[served.name].local(old)):
+            pending.set_mark(served, student.key, extension=None)
+    if not student.due:
         return
-    name = name_and_id(student)
-    fitting = [
-        each for each, deadline in deadlines.items() if deadline.due and deadline.extends(due)
-    ]
-    if len(fitting) > 1:
-        raise InputError(
-            Message("people.due_unclear", name=name, assignments=[s.name for s in fitting])
-        )
-    if fitting:
-        pending.set_mark(fitting[0], student.key, extension=deadlines[fitting[0]].local(due))
+    if name := extended_by_row(student, deadlines):
+        pending.set_mark(by_name[name], student.key, extension=deadlines[name].local(student.due))
     else:
-        pending.details.append(Message("people.due_extends_nothing", name=name))
+        pending.details.append(Message("people.due_extends_nothing", name=name_and_id(student)))
 
 
 def _ask_who(pending: PendingChange, pairs: Sequence[_Pair]) -> dict[Student, bool | None]:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from judge.course.assignment import Assignment
 from judge.course.grades import Grade
+from judge.course.grading.attempt_limit import AttemptLimit
 from judge.course.grading.scoring import JudgedAttempt, counting_attempt, extension_of, make_grade
 from judge.course.report.feedback import for_student
 from judge.web.assignments import snapshot_of
@@ -45,15 +46,20 @@ class Team:
 
     @cached_property
     def judged(self) -> list[Attempt]:
-        done = [each for each in self.attempts if each.is_done and not each.is_cancelled]
-        return [each for each in done if each not in self.replaced]
+        return [each for each in self._kept if each.is_done and each not in self.replaced]
 
     @cached_property
     def replaced(self) -> list[Attempt]:
-        """Refunded attempts whose place within the limit has gone to a later one."""
-        kept = [attempt for attempt in self.attempts if not attempt.is_cancelled]
-        beyond = len(kept) - (self.assignment.attempts or len(kept))
-        return [attempt for attempt in kept if attempt.is_refunded][: max(0, beyond)]
+        kept = self._kept
+        return [kept[place] for place in self._limit.replaced]
+
+    @property
+    def _kept(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if not attempt.is_cancelled]
+
+    @property
+    def _limit(self) -> AttemptLimit:
+        return AttemptLimit(self.assignment.attempts, [each.is_refunded for each in self._kept])
 
     @property
     def waiting(self) -> int:
@@ -62,8 +68,7 @@ class Team:
     @property
     def attempts_left(self) -> int | None:
         """None if there is no limit."""
-        used = sum(not attempt.is_refunded for attempt in self.attempts)
-        return self.assignment.attempts and max(0, self.assignment.attempts - used)
+        return self._limit.left
 
     @property
     def extension(self) -> datetime | None:

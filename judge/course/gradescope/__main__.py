@@ -21,7 +21,7 @@ from judge.course.gradescope.autograder_results import (
 from judge.course.gradescope.container import Container
 from judge.course.gradescope.metadata import read_metadata
 from judge.course.grading.readiness import require_confinement, require_full_marks, require_packages
-from judge.course.grading.scoring import JudgedAttempt, attempts_allowed, counting_attempt
+from judge.course.grading.scoring import attempt_limit, counting_attempt
 from judge.course.report.feedback import full_text
 from judge.language.translation import _, ngettext, speaking
 from judge.runner.confinement.status import available_confinement
@@ -54,7 +54,7 @@ def grade(root: Path, assignment: Assignment, settings: Settings) -> None:
     earlier, now = earlier_attempts(assignment, metadata.earlier), metadata.created_at
     if failure := report.failure(earlier):
         write(failure)  # This stands unless the grading gets to its end.
-    if attempts_allowed(assignment, [*earlier, JudgedAttempt()]) <= len(earlier):
+    if attempt_limit(assignment, earlier).left == 0:
         used = ngettext(
             "You have used your {count} attempt, so this submission was not graded.",
             "You have used your {count} attempts, so this submission was not graded.",

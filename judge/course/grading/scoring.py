@@ -8,6 +8,7 @@ from datetime import datetime, timedelta, timezone
 from judge.course.assignment import Assignment, Deadline, RunSpec, Test
 from judge.course.assignment.deadline import DAY
 from judge.course.grades import NOT_RUN, Grade, Heading, Outcome, Override, Score, less_percent
+from judge.course.grading.attempt_limit import AttemptLimit
 from judge.course.students import Student
 from judge.messages import Message
 from judge.verdicts import Fault, Verdict
@@ -107,7 +108,7 @@ def counting_attempt(
         earned = less_percent(points, penalty)
         return is_accepted, earned, public, passed, -penalty, place
 
-    return max(range(attempts_allowed(assignment, attempts)), key=merit)
+    return max(range(attempt_limit(assignment, attempts).allowed), key=merit)
 
 
 def _public_score(assignment: Assignment, outcomes: Outcomes) -> float:
@@ -122,16 +123,12 @@ def _public_score(assignment: Assignment, outcomes: Outcomes) -> float:
     return round(sum(s.outcome.precision or 0 for s in ranked if not s.waits_for), 6)
 
 
-def attempts_allowed(assignment: Assignment, attempts: Sequence[JudgedAttempt]) -> int:
-    """How many of them, from the first, are within the limit. The judge's own faults are free."""
-    used = 0
-    for place, attempt in enumerate(attempts):
-        if used == assignment.attempts:
-            return place
+def attempt_limit(assignment: Assignment, attempts: Sequence[JudgedAttempt]) -> AttemptLimit:
+    def is_free(attempt: JudgedAttempt) -> bool:
         outcomes = [attempt.outcomes.get(test.name, NOT_RUN) for test in assignment.visible.tests]
-        if not attempt.read_failed and all(each.verdict != Verdict.IE for each in outcomes):
-            used += 1
-    return len(attempts)
+        return attempt.read_failed or any(each.verdict == Verdict.IE for each in outcomes)
+
+    return AttemptLimit(assignment.attempts, [is_free(attempt) for attempt in attempts])
 
 
 def extension_of(assignment: Assignment, members: Sequence[Student]) -> datetime | None:
