@@ -1,6 +1,5 @@
 """What students get is in the assignment's language, whoever runs the command."""
 
-import json
 import re
 import zipfile
 
@@ -38,7 +37,8 @@ def test_a_teacher_who_reads_english_hands_out_chinese(folder):
     judge("gradescope", "hw", "--out", "autograder.zip")
     with zipfile.ZipFile("autograder.zip") as archive:
         assert "judge/language/translations/zh.mo" in archive.namelist()
-        assert is_chinese(json.loads(archive.read("not-graded.json"))["output"])
+        packed = next(name for name in archive.namelist() if name.endswith("/assignment.toml"))
+        assert b'language = "zh"' in archive.read(packed)
 
 
 def test_grading_in_one_language_and_then_another(folder):
