@@ -217,7 +217,10 @@ def test_a_page_that_outlives_the_due_time_asks_before_late_work(server):
         expect(page.locator("#grade .points")).to_have_text("7.2 / 8")
         teacher.act("/assignments/late/close")
         come_back_to(page)
-        expect(page.locator("#due .closed")).to_be_visible()
+        page.set_viewport_size({"width": 320, "height": 600})
+        page.evaluate("scrollTo(0, 0)")
+        for part in ("#due .closed", ".top nav a[href='/']"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
         expect(page.locator("#run")).to_be_disabled()
 
 
@@ -471,3 +474,6 @@ def test_on_every_page_users_text_stays_text_and_fits_a_phone(server):
                 assert address in others or text in page.inner_text("main"), address
                 width = page.evaluate("document.documentElement.scrollWidth")
                 assert width == 320, (address, page.evaluate(STICKING_OUT))
+    with tab(server, "t1", 700) as page:
+        page.goto(f"{server.url}/assignments/hw/class?q=x1")
+        assert page.locator("#students time").evaluate("time => time.getClientRects().length") == 1

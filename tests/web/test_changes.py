@@ -424,6 +424,17 @@ def test_a_rejudge_in_several_steps_leaves_one_row(start):
     assert list(last_entry().gradechange_set.values_list("before", "after")) == [(8, 6)]
 
 
+def test_a_worse_entry_with_equal_points_does_not_replace_a_contests_best(start):
+    run = RUN.replace('"small.csv"', '"heart"\nmax_depth = 1')
+    site, teacher = start('counts = "best"\nleaderboard = "Run"', run)
+    best = site.submit("00731", RIGHT)
+    site.submit("00731", "def calc_score(groups):\n    return min(map(len, groups))\n")
+    first, second = (each.result.outcomes["Run"] for each in Attempt.objects.order_by("pk"))
+    assert first.precision > second.precision
+    [row] = teacher.get("/assignments/hw1/class?q=00731").context["page"]
+    assert (f"/attempts/{row['counting']}", row["points"]) == (best, 2)
+
+
 def test_a_precision_that_is_withheld_is_not_in_the_standings(start):
     hidden = HIDDEN + "show_precision = false\n"
     site, teacher = start('leaderboard = ["Run", "Unseen"]', CHECK + RUN + hidden)
@@ -604,6 +615,8 @@ def test_the_class_page_shows_the_part_lateness_and_the_code(start):
     title = row["trouble"].title
     assert title.args["function"] == "gini_score" and title.find("results.not_written")
     assert str(title) in page.text and f'href="{attempt}#files"' in page.text
+    late = re.search(r'href="\?show=late[^>]*>(.*?) <b>', page.text)[1]
+    assert f'<span class="badge warn">{late}</span>' in page.text
 
 
 def test_a_regrade_goes_into_a_german_worksheet_with_a_date_that_moodle_reads(start):

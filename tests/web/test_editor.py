@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import zipfile
 from datetime import datetime, timedelta, timezone
 from unittest.mock import patch
@@ -14,7 +15,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from judge.messages import Message
 from judge.runner.cpp.toolchain import find_compiler
-from judge.web import answer_drafts, trial_run, trials
+from judge.web import answer_drafts, leaderboards, trial_run, trials
 from judge.web.judging.host import HostLoop
 from judge.web.models import AnswerDraft, Attempt, Mark, ServedAssignment, Trial
 from tests.course.kit import CHECK, HIDDEN, REVERSED, RIGHT, RUN, assignment, write
@@ -93,6 +94,18 @@ def test_what_cannot_be_an_answer_uses_no_attempt(start):
     assert post(ann, "submit", file=both).status_code == 201
 
 
+def test_an_attempt_with_no_code_has_one_name_on_its_card_and_in_the_list(start):
+    """An earlier release accepted a lone PDF."""
+    site = start()
+    post(ann := site.user("ann"), "submit", code=RIGHT)
+    Attempt.objects.get().uploads.update(name="a.pdf", content=b"%PDF")
+    site.settle()
+    page = ann.get("/assignments/hw1")
+    heading = re.search(r'id="result".*?<h2>(.*?)</h2>', page.text, re.S)[1]
+    assert page.context["report"].grade.problem.id == "submission.no_code"
+    assert re.findall(r'class="badge bad"[^>]*>(.*?)<', page.text) == [heading]
+
+
 def test_an_assignment_of_python_calls_offers_and_takes_no_cpp(start):
     site = start(tests=CHECK + 'call = "calc_score([left, right])"\n')
     ann = site.user("ann")
@@ -135,6 +148,28 @@ def test_the_page_asks_to_be_fetched_again_at_the_due_time(start):
         with patch("judge.web.views.student.timezone") as clock:
             clock.now.return_value = now
             assert ann.get("/assignments/hw1").context["refresh_seconds"] == expected
+
+
+def test_pages_ask_to_be_fetched_again_while_an_attempt_is_judged(start):
+    site = start('leaderboard = "Run"', CHECK + RUN)
+    ann, teacher = site.user("ann"), site.user("t")
+    post(ann, "submit", code=RIGHT)
+    attempt = Attempt.objects.get().pk
+
+    def asking():
+        pages = [
+            (ann, f"/attempts/{attempt}", f'data-progress="/attempts/{attempt}/'),
+            (teacher, f"/attempts/{attempt}", f'data-progress="/attempts/{attempt}/'),
+            (teacher, "/assignments/hw1/manage", 'id="unfinished" data-live data-refresh'),
+            (ann, "/assignments/hw1/leaderboard", 'data-live data-refresh="2"'),
+        ]
+        with patch("os.nice"):
+            leaderboards.update(ServedAssignment.objects.get(name="hw1"))
+        return [mark in user.get(address).text for user, address, mark in pages]
+
+    assert asking() == [True] * 4
+    site.settle()
+    assert asking() == [False] * 4
 
 
 def test_run_shows_values_and_output_and_leaves_no_attempt(start):
