@@ -12,7 +12,7 @@ import numpy as np
 
 from judge.comparison.dataset_scores import DatasetScores
 from judge.comparison.methods import MAJORITY_NAME
-from judge.comparison.significance import LEVEL, Numbers, chi_squared_p_value, critical_range
+from judge.comparison.significance import LEVEL, Numbers
 
 
 class MeanRank(NamedTuple):
@@ -60,9 +60,10 @@ def rank_over_datasets(tables: Sequence[DatasetScores], against: str | None = No
         names.remove(MAJORITY_NAME)
     if len(tables) < 2 or len(names) < 2 or not submissions:
         return None
+    from scipy import stats
+
     means = np.array([[table[name].mean for name in names] for table in tables])
-    own, others = means[:, :, None], means[:, None, :]
-    ranks = 0.5 + ((others > own) + (others == own) / 2).sum(axis=2)  # Equal means share ranks.
+    ranks = stats.rankdata(-means, axis=1)
     mean_ranks = dict(zip(names, ranks.mean(axis=0).tolist(), strict=True))
     if against not in names:
         against = min(submissions, key=mean_ranks.__getitem__)
@@ -72,13 +73,14 @@ def rank_over_datasets(tables: Sequence[DatasetScores], against: str | None = No
         for name, column in zip(names, signs.T, strict=True)
     ]
     (n, k), statistic = ranks.shape, _friedman_statistic(ranks)
+    q = stats.studentized_range.ppf(1 - LEVEL, k, np.inf) / sqrt(2)
     return Ranks(
         sorted(rows, key=lambda row: row.mean_rank),
         against,
         datasets=n,
         friedman_statistic=statistic,
-        friedman_p_value=chi_squared_p_value(statistic, k - 1),
-        critical_difference=critical_range(k) * sqrt(k * (k + 1) / (12 * n)),
+        friedman_p_value=float(stats.chi2.sf(statistic, k - 1)),
+        critical_difference=float(q * sqrt(k * (k + 1) / (6 * n))),
     )
 
 

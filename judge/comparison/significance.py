@@ -1,7 +1,6 @@
 """How much of a score, or of a gap between two, could be noise.
 
-scipy is imported where it is used, since that takes longer than a small run. `scipy.stats` would
-take four times as long again.
+scipy is imported where it is used, since that takes longer than a small run.
 """
 
 from collections import defaultdict
@@ -100,27 +99,6 @@ def wilson_interval(share: float, rows: int) -> tuple[float, float]:
     centre = share + z * z / (2 * rows)
     margin = z * sqrt(share * (1 - share) / rows + (z / (2 * rows)) ** 2)
     return (centre - margin) / (1 + z * z / rows), (centre + margin) / (1 + z * z / rows)
-
-
-def chi_squared_p_value(statistic: float, freedom: int) -> float:
-    from scipy.special import chdtrc
-
-    return float(chdtrc(freedom, statistic))
-
-
-def critical_range(count: int) -> float:
-    """The range that so many standard normal values pass with a chance of LEVEL.
-
-    They lie within q of each other with the chance count × ∫ φ(z) (Φ(z + q) − Φ(z))^(count − 1) dz.
-    """
-    from scipy.special import ndtr
-
-    z, low, high = np.linspace(-9, 9, 361), 0.0, 20.0
-    density = count * np.exp(-z * z / 2) / sqrt(2 * np.pi)
-    while (q := (low + high) / 2) not in (low, high):
-        within = np.trapezoid(density * (ndtr(z + q) - ndtr(z)) ** (count - 1), z)
-        low, high = (q, high) if within < 1 - LEVEL else (low, q)
-    return q
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

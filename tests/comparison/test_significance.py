@@ -43,9 +43,3 @@ def test_holm_by_hand():
     # Sorted: 0.005 × 4, 0.01 × 3, 0.03 × 2, and 0.04 × 1, which may not fall below the last.
     assert significance.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
     assert significance.holm([0.9, 0.6]) == [1, 1]
-
-
-@pytest.mark.parametrize("count", [2, 3, 12, 300])
-def test_the_critical_range_is_scipys(count):
-    expected = stats.studentized_range.ppf(0.95, count, np.inf)
-    assert significance.critical_range(count) == pytest.approx(expected, rel=1e-9)
