@@ -7,7 +7,6 @@ import click
 from judge.cli.output import show
 from judge.cli.server_options import FILE, course_argument, database_option, server_command
 from judge.language.translation import _, ngettext
-from judge.messages import Message
 
 
 @click.command("restore")
@@ -37,8 +36,8 @@ def command(course: Path, file: Path, database: str | None) -> int:
         show(_("What the database held before is in {path}").format(path=restored.saved))
     for folder in restored.folders:
         show(_("Wrote the missing folder {path}").format(path=folder))
-    if restored.renewed:
-        show(str(Message("server.new_links", names=restored.renewed)))
+    for alert in restored.alerts:
+        show(str(alert))
     if not restored.is_same_site:
         show(_("Links and roles are those of the backup. Repeat any later changes to them."))
     return 0

@@ -91,6 +91,11 @@ class Register:
         return Match(best, is_sure=has_number and is_named_alike(best, new))
 
 
+def every_id(student: Student) -> frozenset[str]:
+    """A row matches only somebody with whom it shares one of these."""
+    return frozenset({*_sure_ids(RosterRow(student)), *_near_ids(student), _name_as_id(student)})
+
+
 def updated(known: Student, row: RosterRow) -> Student:
     """Only what the row states changes. Its ids are added to those that find the person."""
     new = row.student

@@ -135,6 +135,8 @@ class Grade:
     penalty_percent: float = 0
     lacks_late_days: bool = False
     """The penalty depends on how late the work is, and the download does not say."""
+    is_disputed: bool = False
+    """The id may be another student's, so no sheet may get the points."""
     problem: Message | None = None
     """Why there was nothing to run."""
     notes: tuple[Message, ...] = ()
@@ -159,6 +161,8 @@ class Grade:
     def points(self) -> float | None:
         """None, with a `why_no_points`, where any figure would be a guess."""
         override, earned = self.override, self.earned
+        if self.is_disputed:
+            return None
         if override is None:
             return earned
         if override.relative:
@@ -173,6 +177,8 @@ class Grade:
     def why_no_points(self) -> Message | None:
         if self.points is not None:
             return None
+        if self.is_disputed:
+            return Message("changes.is_disputed")
         if self.override and not self.override.relative:
             total = number(self.max_points)
             return Message("moves.override_outdated", points=self.override.text, total=total)

@@ -1,13 +1,11 @@
 """What a role in a course platform, such as Canvas or Moodle, is worth in the judge."""
 
-from judge.course.students import Role
-
-_FROM_THE_LOWEST = ("student", "assistant", "teacher")
+from judge.course.students import Role, is_below
 
 
 def may_sign_in(claimed: Role, held: str) -> bool:
     """A platform's role never opens an account that has a higher one."""
-    return _FROM_THE_LOWEST.index(held) <= _FROM_THE_LOWEST.index(claimed)
+    return not is_below(claimed, held)
 
 
 def role_from(claimed: Role, held: Role | None, may_be_assistant: bool) -> Role:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from judge.messages import Message
 from judge.support.terminal import printable
@@ -44,11 +44,18 @@ class Student:
     """The roster's other columns, such as an email address, which exports repeat."""
     typed_own_id: bool = False
     """They gave the id and the name themselves, so both may be somebody else's."""
+    is_disputed: bool = False
+    """Somebody else has typed the id too. The server says so only in what it gives out."""
 
     @property
     def shown_id(self) -> str:
         """The roster's own id. A platform's number needs the platform's name, as in the key."""
         return self.id if self.id and self.id != self.platform_id else self.key
+
+
+def is_below(role: str, other: str) -> bool:
+    from_the_lowest = get_args(Role)
+    return from_the_lowest.index(role) < from_the_lowest.index(other)
 
 
 def words(text: str) -> list[str]:

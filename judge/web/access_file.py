@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import re
 import secrets
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -77,30 +78,30 @@ def note_as_ended(hashes: set[str]) -> None:
 
 
 @contextmanager
+def locked() -> Iterator[None]:
+    """Take it before the transaction that adds people or changes their links."""
+    with access_path().with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
 def rewritten(new: Iterable[str] = (), is_restore: bool = False) -> Iterator[Callable[[], None]]:
     """Put this around a transaction, and call what it yields as the transaction's last step.
 
     The files are then written before the commit and renamed after it, so all change or none does.
     `new` has the secrets that are not on file yet. A restore can be undone, so it ends no link.
     """
-    with access_path().with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked():
         known = secrets_on_file() | {hashed(secret): secret for secret in new}
+        # A link works even where the file that had its secret is lost.
+        before = set() if is_restore else _working_hashes().union(filter(None, known))
         prepared = []
 
         def prepare() -> None:
-            people = Person.objects.order_by("pk").values_list("student", "token_hash", "link_hash")
-            if not is_restore:
-                working = {each for _, *hashes in people for each in hashes}
-                note_as_ended(set(filter(None, known.keys() - working)))
-            listed = [
-                (student, Access(known[token], known[link]))
-                for student, token, link in people
-                if token in known and link in known
-            ]
+            note_as_ended(before - _working_hashes())
             for staff in (False, True):
-                rows = [row for row in listed if (row[0].role != "student") == staff]
-                write_atomically(_next_path(staff), _table(rows))
+                write_atomically(_next_path(staff), _table(_listed(known, staff)))
                 prepared.append(staff)
 
         yield prepare
@@ -108,10 +109,41 @@ def rewritten(new: Iterable[str] = (), is_restore: bool = False) -> Iterator[Cal
             _next_path(staff).replace(access_path(staff))
 
 
+def add_newcomer(person: Person, access: Access) -> None:
+    """As the last step of a `locked` transaction. If that fails, the file has only a dead link.
+
+    A whole class may join at once, so the row is appended wherever the file's columns fit it.
+    """
+    path = access_path(person.is_staff)
+    header, end, row = _table([(person.student, access)]).partition(b"\r\n")
+    old = path.read_bytes() if path.exists() else b""
+    if old.startswith((header + end, BOM_UTF8 + header + end)) and old.endswith(end):
+        with path.open("ab") as file:
+            file.write(row)
+    else:
+        known = secrets_on_file() | {hashed(secret): secret for secret in access}
+        write_atomically(path, _table(_listed(known, person.is_staff)))
+
+
 def write_access_file() -> None:
     """Keep the rows that still work, under today's names and address."""
     with rewritten() as prepare:
         prepare()
+
+
+def _working_hashes() -> set[str]:
+    rows = Person.objects.values_list("token_hash", "link_hash")
+    return {each for row in rows for each in row if each}
+
+
+def _listed(known: dict[str | None, str], staff: bool) -> list[tuple[Student, Access]]:
+    people = Person.objects.exclude if staff else Person.objects.filter
+    rows = people(role="student").order_by("pk").values_list("student", "token_hash", "link_hash")
+    return [
+        (student, Access(known[token], known[link]))
+        for student, token, link in rows
+        if token in known and link in known
+    ]
 
 
 def _table(listed: list[tuple[Student, Access]]) -> bytes:

@@ -1,8 +1,8 @@
 """Writing thousands of rows at once. Django's own ways would hold the write lock for seconds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BinaryField, Model, TextField
@@ -10,6 +10,7 @@ from django.db.models.functions import Cast
 
 from judge.web.models import RecordField
 
+T = TypeVar("T")
 Values = Mapping[str, Any]
 _ROWS_AT_ONCE = 100
 _BYTES_AT_ONCE = 1 << 20
@@ -36,21 +37,32 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
 
 
 def copy_rows(model: type[Model], source: str, target: str) -> None:
-    """From one database to another. Memory holds many small rows at a time, or one large one."""
+    """From one database to another."""
     fields = model._meta.concrete_fields
     # A record stays text, since reading it and writing it again would take most of the time.
     read = [Cast(f.name, TextField()) if isinstance(f, RecordField) else f.attname for f in fields]
     plain = [TextField() if isinstance(field, RecordField) else field for field in fields]
     has_files = any(isinstance(field, BinaryField) for field in fields)
     rows = model._default_manager.using(source).values_list(*read)
-    sql, batch, size = _insert(model, fields), [], 0
-    for row in rows.iterator(1 if has_files else _ROWS_AT_ONCE):
+    for batch in in_batches(rows.iterator(1 if has_files else _ROWS_AT_ONCE), _bytes_in):
+        _execute(_insert(model, fields), _prepared(plain, batch, target), target)
+
+
+def in_batches(rows: Iterable[T], bytes_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Many small rows at a time, or one large one."""
+    batch, size = [], 0
+    for row in rows:
         batch.append(row)
-        size += sum(len(value) for value in row if isinstance(value, bytes | memoryview))
+        size += bytes_of(row)
         if len(batch) == _ROWS_AT_ONCE or size > _BYTES_AT_ONCE:
-            _execute(sql, _prepared(plain, batch, target), target)
+            yield batch
             batch, size = [], 0
-    _execute(sql, _prepared(plain, batch, target), target)
+    if batch:
+        yield batch
+
+
+def _bytes_in(row: Sequence[Any]) -> int:
+    return sum(len(value) for value in row if isinstance(value, bytes | memoryview))
 
 
 def _fields(model: type[Model], names: Sequence[str]) -> list[Any]:

@@ -14,6 +14,7 @@ from judge.course.grading.marking import Marking
 from judge.course.grading.same_code import originals_of
 from judge.submission.source import Submission
 from judge.submission.work import work_of_files
+from judge.web import marks
 from judge.web.assignments import snapshot_of
 from judge.web.models import Attempt, ServedAssignment
 
@@ -36,6 +37,7 @@ def compare_waiting() -> None:
         while batch := _next_batch(served):
             originals = originals_of(snapshot_of(served).assignment, list(batch.values()))
             with transaction.atomic():
+                marks.lock(served.pk)  # Or this and a rejudge could each wait for the other's rows.
                 Attempt.objects.filter(pk__in=batch).update(is_compared=True)
                 for pk, original in zip(batch, originals, strict=True):
                     if original:

@@ -37,25 +37,20 @@ def join(student_id: str, name: str, access: Access) -> Person:
 
 def admit(student: Student, access: Access) -> Person:
     """A whole class may join at once, and a newcomer affects nobody, so this needs no proposal."""
-    row = RosterRow(student)
-    known = dict(Person.objects.values_list("pk", "student"))
-    holder = Register(known.values()).match([row])[0]
-    with access_file.rewritten(access) as prepare_access_file, transaction.atomic():
+    with access_file.locked(), transaction.atomic():
         marks.lock_course()
         if person := access.owner():  # The same form, sent twice.
             return person
-        later = Person.objects.filter(pk__gt=max(known, default=0))
-        holder = holder or Register(later.values_list("student", flat=True)).match([row])[0]
+        [holder] = rosters.people_like([student]).match([RosterRow(student)])
         if not holder:
-            person = _add(student, access, {each.key for each in known.values()})
-            prepare_access_file()
-            return person
+            return _add(student, access)
         if holder.student.typed_own_id:
             _dispute(holder.student, student)
     raise Refusal(409, Message("people.id_joined"))
 
 
-def _add(student: Student, access: Access, keys: set[str]) -> Person:
+def _add(student: Student, access: Access) -> Person:
+    keys = set(Person.objects.values_list("key", flat=True))
     rosters.require_room(len(keys) + 1)
     person = rosters.new_person(student, access, keys)
     person.save()
@@ -64,6 +59,7 @@ def _add(student: Student, access: Access, keys: set[str]) -> Person:
     joined, added = Message("people.joined", name=name), Message("people.added", name=name)
     what = joined if student.typed_own_id else added
     HistoryEntry.objects.create(author=person.name, what=what, person=person)
+    access_file.add_newcomer(person, access)
     return person
 
 

@@ -6,9 +6,9 @@ The backup may be older than the database or newer, so an ending that either kno
 import secrets
 from collections.abc import Collection
 from dataclasses import replace
-from typing import get_args
 
-from judge.course.students import Role
+from judge.course.students import is_below, name_and_id
+from judge.messages import Message
 from judge.web import access_file
 from judge.web.access_file import Access
 from judge.web.models import Course, LtiCourse, Person
@@ -31,25 +31,34 @@ class AccessToday:
         return not known.isdisjoint(filter(None, links))
 
     def apply_to(
-        self, backup: str, its_secrets: Collection[str], its_ended: Collection[str]
-    ) -> dict[Person, Access]:
-        """Change a backup of the same site. Give those who need a new link, with that link."""
-        ended = self._ended.union(its_ended)
-        working = {*self._on_file, *map(access_file.hashed, its_secrets)} - ended
-        renewed = {}
+        self, backup: str, its_ended: Collection[str] | None
+    ) -> tuple[list[Access], list[Message]]:
+        """Change a backup of the same site. Give the new links, and what a teacher must be told.
+
+        `its_ended` is None if the backup does not say. Only the links on file are trusted then.
+        """
+        ended = self._ended.union(its_ended or ())
+        new, renewed, lowered = [], [], []
         for person in list(Person.objects.using(backup).order_by("pk")):
-            before = person.link_hash, person.role
-            if today := self._people.get((person.pk, person.key)):
-                role = min(person.student.role, today.student.role, key=get_args(Role).index)
-                person.student, person.role = replace(person.student, role=role), role
+            link, role, name = person.link_hash, person.role, name_and_id(person.student)
+            today = self._people.get((person.pk, person.key))
+            if today and is_below(lower := today.student.role, role):
+                person.student, person.role = replace(person.student, role=lower), lower
+                lowered.append(name)
             if today and today.link_hash not in ended:
                 person.link_hash, person.token_hash = today.link_hash, today.token_hash
-            elif person.link_hash and person.link_hash not in working:
-                renewed[person] = access = Access.new()
+            elif link in ended or (link and its_ended is None and link not in self._on_file):
+                new.append(access := Access.new())
                 person.link_hash = access.hashes["link_hash"]
                 person.token_hash = access.hashes["token_hash"]
-            if (person.link_hash, person.role) != before:
+                renewed.append(name)
+            if (person.link_hash, person.role) != (link, role):
                 person.save(using=backup)
+        self._end_ways_to_join(backup)
+        alerts = [Message("server.new_links", names=renewed)] if renewed else []
+        return new, alerts + ([Message("server.lower_roles", names=lowered)] if lowered else [])
+
+    def _end_ways_to_join(self, backup: str) -> None:
         course = Course.objects.using(backup).get()
         if self._joining is not None and self._joining != course.joining:  # One was ended.
             course.joining = self._joining and course.joining and secrets.token_hex(16)
@@ -57,7 +66,6 @@ class AccessToday:
         if self._linked is not None:
             removed = [pk for who, pk in _linked_courses(backup).items() if who not in self._linked]
             LtiCourse.objects.using(backup).filter(pk__in=removed).update(is_linked=False)
-        return renewed
 
 
 def _linked_courses(alias: str | None) -> dict[tuple[str, ...], int]:

@@ -1,10 +1,15 @@
 """Making people, groups and extensions follow a roster, by the rules of `judge.course`."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from judge.course import groups
 from judge.course.assignment.model import digest
@@ -14,6 +19,7 @@ from judge.course.enrolment import (
     RosterRow,
     changed_since,
     differences,
+    every_id,
     extended_by_row,
     is_named_alike,
     needs_new_link,
@@ -22,6 +28,7 @@ from judge.course.enrolment import (
 from judge.course.students import Student, name_and_id, with_digest
 from judge.messages import Message
 from judge.support.errors import InputError
+from judge.support.records import from_plain
 from judge.web.access_file import Access, write_access_file
 from judge.web.assignments import snapshot_of
 from judge.web.changes import PendingChange, Question, make_unasked
@@ -40,6 +47,20 @@ ROLE_NAMES = {
 
 def known_people() -> Register:
     return Register(Person.objects.values_list("student", flat=True))
+
+
+def people_like(students: Iterable[Student]) -> Register:
+    """Only those whom these rows may match, so that a newcomer does not wait for a large class."""
+    ids = frozenset().union(*map(every_id, students))
+    texts = Person.objects.values_list(Cast("student", TextField()), flat=True)
+    parsed = map(_student_in, texts)
+    return Register(student for student, own_ids in parsed if not ids.isdisjoint(own_ids))
+
+
+@lru_cache(MOST_PEOPLE)
+def _student_in(text: str) -> tuple[Student, frozenset[str]]:
+    student = from_plain(json.loads(text), Student)
+    return student, every_id(student)
 
 
 def read_at_start(rows: Sequence[RosterRow] | None) -> None:

@@ -9,6 +9,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core import checks
 from django.db.models import QuerySet
 
+from judge.course.assignment import Assignment
 from judge.course.enrolment import RosterRow
 from judge.messages import Message
 from judge.support.errors import InputError, JudgeError
@@ -99,11 +100,19 @@ def _stop_serving(gone: QuerySet[ServedAssignment]) -> None:
 def _serve_unasked(name: str, new: assignments.Snapshot) -> None:
     """An edit that the site would ask a teacher about waits for one."""
     served = assignments.last_served(name)
-    if served and effect_of(PendingChange(new_versions={served: new.assignment})).needs_consent:
+    if served and _must_wait(served, new.assignment):
         ServedAssignment.objects.filter(name=name).update(is_listed=True)
         _alert(name, Message("server.change_waits", name=name))
     else:
         marks.serve_anew(name, new)
+
+
+def _must_wait(served: ServedAssignment, new: Assignment) -> bool:
+    """Before any student has submitted, a later opening time harms nobody. Waiting would leak."""
+    effect = effect_of(PendingChange(new_versions={served: new}))
+    if not served.attempt_set.filter(author__role="student").exists():
+        effect.warnings = [each for each in effect.warnings if each.id != "editing.will_hide"]
+    return effect.needs_consent
 
 
 def _alert(name: str, message: Message) -> None:

@@ -16,16 +16,17 @@ from itertools import chain
 from pathlib import Path
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
-from judge.course.students import name_and_id
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import access_file, identity, models, server_keys, snapshots
@@ -38,6 +39,8 @@ IN_ARCHIVE = "course.backup"
 """The backup's name in the archive of a term."""
 _COPY = "copy"
 _SECRETS, _LINKS, _ENDED = "secret_files", "links", "ended links"
+Migrations = list[tuple[str, str]]
+"""The last one of each app."""
 
 
 @dataclass(frozen=True)
@@ -47,19 +50,24 @@ class Restored:
     """A backup of what the database held."""
     is_same_site: bool
     """If not, nothing is known here of links that were ended after the backup."""
-    renewed: list[str]
-    """The people who are back with a new link, because theirs was ended after the backup."""
+    alerts: list[Message]
+    """Of the people whose link or role is not the backup's."""
     folders: list[Path]
     """Those of assignments, which were missing and have been written."""
 
 
-def migrate(alias: str = DEFAULT_DB_ALIAS) -> None:
+def migrate(alias: str = DEFAULT_DB_ALIAS, targets: Migrations | None = None) -> None:
+    """To the latest migrations, unless there are `targets`."""
     executor = MigrationExecutor(connections[alias])
-    graph = executor.loader.graph
-    if executor.loader.applied_migrations.keys() - graph.nodes.keys():
+    _require_known(executor.loader)
+    targets = targets or executor.loader.graph.leaf_nodes()
+    if executor.migration_plan(targets):
+        executor.migrate(targets)
+
+
+def _require_known(loader: MigrationLoader) -> None:
+    if loader.applied_migrations.keys() - loader.graph.nodes.keys():
         raise InputError(Message("server.later_database"))
-    if executor.migration_plan(graph.leaf_nodes()):
-        executor.migrate(graph.leaf_nodes())
 
 
 def has_course() -> bool:
@@ -79,10 +87,15 @@ def back_up(file: Path, with_secrets: bool = True) -> int:
     require_course()
     if not os.access(file.parent, os.W_OK) or file == connection.settings_dict["NAME"]:
         raise InputError(Message("server.cannot_back_up", path=file))
+    # The judge may have been upgraded since the server last migrated its database.
+    _require_known(loader := MigrationLoader(connection))
+    applied = list(dict(sorted(loader.applied_migrations)).items())
+    tables = _tables(loader.project_state(applied).apps)
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
         unfinished = Path(folder, file.name)
-        with _opened(unfinished), _at_one_moment(), transaction.atomic(_COPY):
-            _copy(DEFAULT_DB_ALIAS, _COPY)
+        with _opened(unfinished, applied), _at_one_moment(), transaction.atomic(_COPY):
+            for table in tables:
+                copy_rows(table, DEFAULT_DB_ALIAS, _COPY)
             count = models.Attempt.objects.count()
             if with_secrets:
                 _write_secrets()
@@ -104,30 +117,28 @@ def restore(file: Path) -> Restored:
             with _opened(working_file):
                 if not models.Course.objects.using(_COPY).exists():
                     raise InputError(Message("server.not_a_backup", path=file))
-                is_same_site, renewed = _replace_from_copy(today)
+                is_same_site, alerts = _replace_from_copy(today)
         except DatabaseError as error:
             raise InputError(Message("server.not_restored", path=file, reason=error)) from None
     identity.adopt_database()
     attempts = models.Attempt.objects.count()
-    return Restored(attempts, saved, is_same_site, renewed, _write_missing_folders())
+    return Restored(attempts, saved, is_same_site, alerts, _write_missing_folders())
 
 
-def _replace_from_copy(today: AccessToday) -> tuple[bool, list[str]]:
+def _replace_from_copy(today: AccessToday) -> tuple[bool, list[Message]]:
     files = _read_secrets()
     links, ended = (files.get(name, b"").decode().split() for name in (_LINKS, _ENDED))
     is_same_site = today.is_same_site(_COPY)
-    renewed = today.apply_to(_COPY, links, ended) if is_same_site else {}
-    names = [name_and_id(person.student) for person in renewed]
-    secrets = chain(links, *renewed.values())
+    new, alerts = today.apply_to(_COPY, ended if files else None) if is_same_site else ([], [])
+    secrets = chain(links, *new)
     with access_file.rewritten(secrets, is_restore=True) as prepare_files, transaction.atomic():
         _replace_all()
-        alerts = [Message("server.new_links", names=names)] if names else []
         what = Message("server.restored")
         models.HistoryEntry.objects.create(what=what, alerts=alerts, needs_attention=bool(alerts))
         prepare_files()
     access_file.note_as_ended(set(ended))
     server_keys.put_back(files, is_same_site)
-    return is_same_site, names
+    return is_same_site, alerts
 
 
 def _write_secrets() -> None:
@@ -175,7 +186,8 @@ def _write_missing_folders() -> list[Path]:
 def _replace_all() -> None:
     names = [table._meta.db_table for table in _tables()]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names))
-    _copy(_COPY, DEFAULT_DB_ALIAS)
+    for table in _tables():
+        copy_rows(table, _COPY, DEFAULT_DB_ALIAS)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), _tables()):
             cursor.execute(statement)
@@ -185,24 +197,20 @@ def _replace_all() -> None:
     models.JudgeHost.objects.all().delete()
 
 
-def _tables() -> list[type[Model]]:
+def _tables(of: Apps = apps) -> list[type[Model]]:
     """Their order does not matter, since references are checked at the end of a transaction."""
-    tables = apps.get_app_config("web").get_models(include_auto_created=True)
-    return [table for table in tables if getattr(table, "is_backed_up", True)]
-
-
-def _copy(source: str, target: str) -> None:
-    for table in _tables():
-        copy_rows(table, source, target)
+    skipped = {t.__name__ for t in apps.get_models() if not getattr(t, "is_backed_up", True)}
+    tables = of.get_app_config("web").get_models(include_auto_created=True)
+    return [table for table in tables if table.__name__ not in skipped]
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[None]:
+def _opened(file: Path, targets: Migrations | None = None) -> Iterator[None]:
     """For this thread alone, so the site can make a backup while it serves."""
     options = connections.configure_settings({DEFAULT_DB_ALIAS: sqlite(file)})[DEFAULT_DB_ALIAS]
     connections[_COPY] = DatabaseWrapper(options, _COPY)
     try:
-        migrate(_COPY)
+        migrate(_COPY, targets)
         yield
     finally:
         connections[_COPY].close()

@@ -13,8 +13,9 @@ from django.test import override_settings
 from tests.web.in_process import Site, person
 
 # isort: split
+from judge.messages import Message
 from judge.web import people, storage
-from judge.web.access_file import Access, access_on_file
+from judge.web.access_file import Access, access_on_file, access_path
 from judge.web.models import Attempt, Course, HistoryEntry, Person
 from tests.course.kit import CHECK, HIDDEN, RIGHT, assignment, write
 
@@ -56,23 +57,30 @@ def test_a_restore_gives_no_access_back(site, tmp_path):
     teacher.act("/people/class-code", undo="")
     today = links()
 
-    assert storage.restore(backup).renewed == ["Cy (cy)"]
+    alerts = storage.restore(backup).alerts
+    assert alerts == [
+        Message("server.new_links", names=["Cy (cy)"]),
+        Message("server.lower_roles", names=["A (ta)"]),
+    ]
     assert [id for id, access in old.items() if not access.owner()] == ["ann", "bo", "cy"]
     assert links() == today | {"cy": links()["cy"]} and links()["cy"].owner() == person("cy")
     assert (person("ann").is_withdrawn, person("ta").is_staff) == (True, False)
     assert people.class_code(Course.objects.get()) is None
-    assert HistoryEntry.objects.get(needs_attention=True).alerts[0].args == {"names": ["Cy (cy)"]}
+    assert HistoryEntry.objects.get(needs_attention=True).alerts == alerts
 
 
-def test_ended_links_stay_ended_when_the_database_is_lost(site, tmp_path):
-    storage.back_up(backup := tmp_path / "backup")
+@pytest.mark.parametrize("has_file", [True, False])
+def test_only_ended_links_stay_ended_when_the_database_is_lost(site, tmp_path, has_file):
     old = links()
+    if not has_file:
+        access_path().unlink()
+    storage.back_up(backup := tmp_path / "backup")
     end_some_links(site.user("t"))
     with connection.cursor() as cursor:
         cursor.execute("DELETE FROM web_course")
     storage.restore(backup)
     assert [id for id, access in old.items() if not access.owner()] == ["ann", "bo", "cy"]
-    assert all(links().values())
+    assert [id for id, access in links().items() if not access] == ([] if has_file else ["di"])
 
 
 def test_a_spare_machine_follows_a_newer_backup(tmp_path):
@@ -127,6 +135,8 @@ def test_an_upgrade_notes_typed_ids_and_hidden_runs(tmp_path):
     assignment(tmp_path / "course" / "hw1", CHECK + HIDDEN)
     with Site(tmp_path / "course", ROSTER) as site:
         el = people.join("el", "El", Access.new())
+        people.join("boo", "Bo", Access.new())
+        site.user("t").act(f"/people/{person('bo').pk}/merge", other="boo")
         site.submit("ann", RIGHT)
         site.user("t").act("/assignments/hw1/close")
         site.settle()

@@ -502,7 +502,7 @@ def test_a_typed_id_never_becomes_staff_with_its_old_link(start):
     assert [site.user(id).get("/history").status_code for id in ("ta2", "ta3")] == [200, 200]
 
 
-def test_a_typed_id_takes_no_classmates_row_of_the_gradebook(start):
+def test_a_typed_id_takes_no_classmates_row_of_the_gradebook(start, tmp_path):
     site, teacher = start(roster="id,name,role\nt,T,teacher\nann,Ann Lee,\n")
     for id, name in (("alee", "Ann Lee"), ("bo", "Bo Ray")):
         joined(site, teacher, id, name)
@@ -517,9 +517,25 @@ def test_a_typed_id_takes_no_classmates_row_of_the_gradebook(start):
         filled = teacher.table("/assignments/hw1/gradebook.csv", "ID")
         return {id: row["Gain (7)"] for id, row in filled.items() if id}
 
-    assert sheet() == {"101": "8"}
+    def bos_points():
+        """In the site's table, and in the one that `judge grade` makes of the download."""
+        (tmp_path / "all.zip").write_bytes(teacher.get("/assignments/hw1/hand-ins.zip").getvalue())
+        judge("grade", site.course / "hw1", tmp_path / "all.zip", "--out", tmp_path / "out")
+        again = rows(tmp_path / "out" / "grades.csv", "id")["bo"]
+        return teacher.table("/assignments/hw1/grades.csv")["bo"]["points"], again["points"]
+
+    assert (sheet(), bos_points()) == ({"101": "8"}, ("", ""))
     teacher.act(f"/people/{person('bo').pk}/access")  # Bo had only lost the link.
-    assert sheet() == {"101": "8", "102": "2"}
+    assert (sheet(), bos_points()) == ({"101": "8", "102": "2"}, ("2", "2"))
+
+
+def test_a_newcomers_row_is_as_a_rewritten_file_would_have_it(start):
+    start()
+    for id, name in (("el", "=El"), ("fay", "费"), ("gus", "Gus, G"), ("hu", "胡")):
+        people.join(id, name, access_file.Access.new())
+        appended = access_file.access_path().read_bytes()
+        access_file.write_access_file()
+        assert appended == access_file.access_path().read_bytes()
 
 
 def test_a_typed_id_that_a_teacher_corrects_is_free_for_its_owner(start):
@@ -801,6 +817,16 @@ def test_an_edit_of_the_folder_that_lowers_a_grade_waits_for_a_teacher(start, wa
     site.restart()
     site.settle()
     assert moves(last_entry()) == {"00731": (5, 6)}
+
+
+def test_a_restart_hides_only_an_assignment_that_has_no_work(start):
+    site, _ = start()
+    site.submit("ann", RIGHT)
+    for name in ("hw1", "hw2"):
+        edit(site.course / name / "assignment.toml", "title", 'opens = "2100-01-01 08:00Z"\ntitle')
+    site.restart()
+    pages = [site.user("ann").get(f"/assignments/{name}") for name in ("hw1", "hw2")]
+    assert [page.status_code for page in pages] == [200, 404]
 
 
 def test_an_upgrade_rejudges_nothing_and_names_each_trouble_once(start):

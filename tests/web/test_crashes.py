@@ -70,7 +70,8 @@ def test_each_is_judged_once_whichever_processes_are_killed(tmp_path, database):
         assert list(server.user("t1").points().values()) == ["10"] * 10
         assert query(server, database, "SELECT count(*) FROM web_attempt") == [(10,)]
         assert query(server, database, "SELECT * FROM web_task") == []
-        assert "will be tried again" in server.log
+        again = (Message("queue.trying_again", attempt=number) for number in range(1, 11))
+        assert any(str(each) in server.log for each in again)
 
 
 def test_three_failures_make_an_ie_that_costs_no_attempt_and_alerts(tmp_path, database):
@@ -110,7 +111,7 @@ def test_work_waits_through_a_crash_of_postgresql(tmp_path, postgresql):
         try:
             refused = students[0].send(RIGHT)
             assert (refused.status, refused.headers["Retry-After"]) == (503, "5")
-            until(lambda: "Waiting for the database" in server.log)
+            until(lambda: str(Message("queue.awaiting_database")) in server.log)
         finally:
             postgresql.start()
         for student, attempt in zip(students, attempts, strict=True):

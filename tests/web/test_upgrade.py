@@ -87,6 +87,22 @@ def test_every_grade_link_and_token_is_as_it_was(course, database, source):
     assert "Traceback" not in server.log
 
 
+def test_it_is_backed_up_before_any_server_has_migrated_it(course, tmp_path):
+    (data := course / "server-data").mkdir()
+    load(gzip.decompress((TERM / "sqlite" / "database.sql.gz").read_bytes()).decode(), data, ())
+    done = judge("backup", course, tmp_path / "backup")
+    assert done.returncode == 0, done.stderr
+    with closing(sqlite3.connect(":memory:")) as both:
+        both.execute("ATTACH ? AS old", [str(data / "database.sqlite3")])
+        both.execute("ATTACH ? AS new", [str(tmp_path / "backup")])
+        for table in ("web_person", "web_attempt", "web_upload", "web_mark"):
+            old, new = (
+                both.execute(f"SELECT * FROM {name}.{table} ORDER BY id").fetchall()
+                for name in ("old", "new")
+            )
+            assert old and old == new
+
+
 def test_its_download_gives_the_same_grades(course):
     out = course.with_name("out")
     judge("grade", course, TERM / "sqlite" / "hand-ins.zip", "--out", out)

@@ -62,6 +62,8 @@ def _why_points_changed(old: Grade | None, new: Grade, changed: Sequence[str]) -
         return Message("moves.override_removed")
     if why := new.why_no_points:
         return why
+    if old and old.is_disputed:
+        return Message("moves.id_checked")
     if old and old.points is None and old.override and not old.override.relative:
         return Message("moves.override_fits_again")
     if not new.attempt:

@@ -72,6 +72,7 @@ def make_grade(
         days_late=0 if is_undated else days,
         penalty_percent=0 if is_undated else _penalty_percent(deadline, attempt, extension),
         lacks_late_days=is_undated,
+        is_disputed=student.is_disputed,
         problem=attempt.problem,
         notes=attempt.notes,
         flags=_lateness_flags(deadline, attempt, extension),

@@ -137,7 +137,7 @@ class HostLoop:
         if not isinstance(error, DatabaseError):
             log.error("The judge host's loop failed", exc_info=error)
         elif self._listener:
-            log.error("Waiting for the database: %s", str(error).partition("\n")[0])
+            log.error("%s %s", Message("queue.awaiting_database"), str(error).partition("\n")[0])
         if self._listener:
             self._listener.close()
         self._listener = None

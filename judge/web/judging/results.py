@@ -34,7 +34,8 @@ def record(assignment: Assignment, task: Task, reply: Finding | Message) -> None
     served = marks.lock(task.attempt.served_id)
     if isinstance(reply, Message) and task.tries < MOST_TRIES:
         if queue.held(task).update(host=None):
-            log.warning("Attempt %d will be tried again: %s", task.attempt_id, _for_log(reply))
+            again = Message("queue.trying_again", attempt=task.attempt_id)
+            log.warning("%s %s", again, _for_log(reply))
             new_work.announce()
         return
     marks.follow_changes(served, task.attempt.author_id)

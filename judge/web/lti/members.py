@@ -11,7 +11,7 @@ from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import people, rosters
 from judge.web.access_file import Access, hashed
-from judge.web.changes import PendingChange, make_unasked
+from judge.web.changes import PendingChange
 from judge.web.lti.vocabulary import Member, short
 from judge.web.models import LtiCourse, LtiMember, Person
 from judge.web.refusals import Refusal
@@ -35,9 +35,6 @@ def person_for(course: LtiCourse, member: Member, is_editing: bool = False) -> P
         raise Refusal(403, Message("lti.withdrawn"))
     if not may_sign_in(member.role, person.role):
         raise Refusal(403, Message("lti.higher_role"))
-    if person.student.typed_own_id:
-        make_unasked(lambda pending: people.take_over(pending, person))
-        person.refresh_from_db()
     course.members.get_or_create(subject=member.user_id, defaults={"person": person})
     return person
 
@@ -113,8 +110,8 @@ def _remember(course: LtiCourse, found: Sequence[tuple[str, Person]]) -> None:
 
 def _matched(course: LtiCourse, members: Sequence[Member]) -> list[tuple[RosterRow, Match | None]]:
     """In Moodle, a login or an address must agree too."""
-    register = rosters.known_people()
     rows = [_row(course, each) for each in members]
+    register = rosters.people_like(row.student for row in rows)
     matches = register.match(rows)
     for place, (member, match) in enumerate(zip(members, matches, strict=True)):
         if match and _is_moodle(course, member):

@@ -14,7 +14,9 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from judge.messages import Message
 from judge.support.errors import InputError
+from judge.web import people
 from judge.web.assignments import is_shown_to
+from judge.web.changes import make_unasked
 from judge.web.lti import activities, launches, members, registration
 from judge.web.lti.outgoing import origin_of, origins_of, require_among
 from judge.web.lti.signing_key import public_jwk
@@ -127,6 +129,10 @@ def _choosing_page(
 def enter(request: HttpRequest) -> HttpResponse:
     verified = launches.collect(request.GET.get("ticket", ""), request.COOKIES)
     person = members.person_for(verified.course, verified.claims.member)
+    if person.student.typed_own_id:
+        make_unasked(lambda pending: people.take_over(pending, person))
+        person.refresh_from_db()
+        messages.success(request, str(Message("lti.link_ended")))
     served = activities.assignment_of(verified)
     begin_session(request, person)
     response = redirect("home")

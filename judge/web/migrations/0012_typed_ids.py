@@ -1,18 +1,23 @@
 """Two facts that earlier releases did not note, and a plainer name for a table."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.db import migrations
 
 
 def _note_typed_ids(apps: Any, editor: Any) -> None:
-    """A launch from a platform left the same entry as the class code did."""
+    """A launch from a platform left the same entry as the class code did, and a merge moves it."""
     entries = apps.get_model("web", "HistoryEntry").objects.using(editor.connection.alias)
-    joins = entries.filter(person__role="student", person__ltimember=None)
-    for entry in list(joins.select_related("person").defer("details")):
-        if isinstance(entry.what, dict) and entry.what["id"] == "people.joined":
-            entry.person.student["typed_own_id"] = True
-            entry.person.save(update_fields=["student"])
+    theirs = entries.filter(person__role="student", person__ltimember=None)
+    by_kind = defaultdict(set)
+    for person, what in theirs.values_list("person", "what"):
+        if isinstance(what, dict):
+            by_kind[what["id"]].add(person)
+    people = apps.get_model("web", "Person").objects.using(editor.connection.alias)
+    for person in list(people.filter(pk__in=by_kind["people.joined"] - by_kind["people.merged"])):
+        person.student["typed_own_id"] = True
+        person.save(update_fields=["student"])
 
 
 def _note_hidden_runs(apps: Any, editor: Any) -> None:

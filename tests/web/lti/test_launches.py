@@ -8,6 +8,7 @@ import pytest
 
 from tests.web.lti.linked import Linked, refusal, signed_in  # isort: skip
 
+from judge.messages import Message
 from judge.web import people
 from judge.web.access_file import Access
 from judge.web.lti import outgoing, services
@@ -40,8 +41,9 @@ def test_a_launch_shuts_out_whoever_typed_the_id(lti):
     people.join("new", "A Classmate", typed := Access.new())
     typist = lti.site.user("new")
     lti.platform.enrol("new")
-    for page in [lti.launch("new"), lti.launch("new")]:
-        assert page.user.get("/account").status_code == 200
+    for is_first in (True, False):
+        page = lti.launch("new").user.get("/account")
+        assert (page.status_code, str(Message("lti.link_ended")) in page.text) == (200, is_first)
     assert (typed.owner(), typist.get("/account").status_code) == (None, 302)
 
 
