@@ -38,7 +38,7 @@ def table_inputs(call: Call, classes: int, groups: int) -> Iterator[dict[str, st
 
 
 def _candidates(
-    rows: int, classes: int, groups: int, random: np.random.RandomState
+    rows: int, classes: int, groups: int, random: "np.random.RandomState"
 ) -> tuple[Array, Array]:
     """`labels[table, row]` and `cells[table, column, row]`. Each class has its own odds."""
 

@@ -54,11 +54,7 @@ def command(
     A student runs the visible tests in the folder that was handed out: judge grade . starter.py
     """
     from judge.course.assignment import read_assignment
-    from judge.course.authoring.student_part import staleness_warnings
-    from judge.course.grading.classroom import Classroom
-    from judge.course.grading.one_student import practise, replay
-    from judge.course.grading.output_folder import OutputFolder
-    from judge.course.grading.readiness import lookalike_warnings
+    from judge.course.grading.practice import practise
     from judge.course.report.feedback import feedback_text, full_text, shown_code
 
     assignment = read_assignment(assignment_path)
@@ -66,6 +62,13 @@ def command(
         grade = practise(assignment, submissions)
         show(feedback_text(assignment.title, grade).rstrip())
         return grade.verdict.exit_status
+
+    # A student who practises need not wait for these.
+    from judge.course.authoring.student_part import staleness_warnings
+    from judge.course.grading.appeal import replay
+    from judge.course.grading.classroom import Classroom
+    from judge.course.grading.output_folder import OutputFolder
+    from judge.course.grading.readiness import lookalike_warnings
 
     folder = OutputFolder(out) if out else None
     classroom = Classroom(assignment, submissions, out, gradebook, roster, allow_unconfined)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from textwrap import indent
 
-from wcwidth import wrap
-
 from judge.comparison.dataset_scores import DatasetScores, Standing
 from judge.comparison.methods import MAJORITY_NAME
 from judge.comparison.metrics import ACCURACY
@@ -188,6 +186,8 @@ def _standing(row: Standing) -> str:
 
 
 def _filled(text: str) -> str:
+    from wcwidth import wrap
+
     return "\n".join(wrap(text, _WIDTH))
 
 

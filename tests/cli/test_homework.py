@@ -10,7 +10,7 @@ import pytest
 
 from judge.course.assignment import read_assignment
 from judge.course.grades import SameCode
-from judge.course.grading.one_student import practise
+from judge.course.grading.practice import practise
 from judge.course.report.attention import attention
 from judge.course.report.feedback import NOT_GRADED
 from judge.messages import Message

@@ -15,6 +15,7 @@ from judge import evaluate
 from judge.evaluation import one_run
 from judge.messages import Message
 from judge.support.bundled import DATASETS
+from tests.course.kit import shorten_runs
 from tests.orphans import no_orphans
 from tests.support import (
     SHARED,
@@ -181,3 +182,13 @@ def test_the_plain_command_imports_no_heavy_library(options):
     heavy = {"chardet", "django", "jinja2", "msgspec", "numpy.ma", "pandas", "pebble"}
     heavy |= {"python_calamine", "scipy", "sklearn", "tabulate", "wcwidth", "hashlib", "json"}
     assert imported & heavy == set()
+
+
+def test_practice_imports_nothing_that_only_a_class_needs(tmp_path):
+    judge("new", tmp_path)
+    shorten_runs(tmp_path)
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = judge("grade", tmp_path / "student", INFO_GAIN, env=environment)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "numpy" in imported
+    assert imported & {"jinja2", "numpy.random", "scipy", "wcwidth"} == set()

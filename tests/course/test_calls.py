@@ -15,7 +15,7 @@ from judge.course.authoring.attachments import attachments_of
 from judge.course.authoring.student_part import starter_for_site, write_student_part
 from judge.course.authoring.texts import rules_text, starter_text
 from judge.course.grading.marking import judge_work
-from judge.course.grading.one_student import practise
+from judge.course.grading.practice import practise
 from judge.course.grading.readiness import require_full_marks
 from judge.course.grading.scoring import score_all
 from judge.course.report.feedback import outcome_text
