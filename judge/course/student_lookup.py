@@ -6,7 +6,14 @@ In doubt, nobody is found: a missing grade is noticed, and a wrong one is not.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from judge.course.students import Student, fold, listed_names, name_and_id, words
+from judge.course.students import (
+    Student,
+    fold,
+    listed_names,
+    may_have_typed_wrong_id,
+    name_and_id,
+    words,
+)
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.support.text import suggestion
@@ -80,6 +87,8 @@ class Directory:
             return Message(
                 "roster.id_against_name", by_id=names_of(by_id), by_name=names_of(by_name)
             )
+        if by_id and not by_name and all(may_have_typed_wrong_id(other, s.name) for s in by_id):
+            return Message("roster.typed_id_of_another", names=names_of(by_id))
         fits = (by_id & by_name) or by_id or by_name
         if other.platform:  # With another id there, it is a namesake, who may have left the course.
             fits = {each for each in fits if each.platform != other.platform}

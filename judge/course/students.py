@@ -92,6 +92,19 @@ def fold(text: str) -> str:
     return folded.lstrip("0") or folded if folded.isdecimal() else folded
 
 
+def may_have_typed_wrong_id(known: Student, name: str) -> bool:
+    """`name` is what a sheet has for their id. A name with fewer words is still the same name.
+
+    >>> hal = replace(roster_student("8", "Hal Oz"), typed_own_id=True)
+    >>> [may_have_typed_wrong_id(hal, name) for name in ("Oz, Hal J.", "HalOz", "Ivy Oz")]
+    [False, False, True]
+    """
+    if not known.typed_own_id or fold(known.name) == fold(name):
+        return False
+    own, other = set(words(known.name)), set(words(name))
+    return not (own <= other or other <= own)
+
+
 def name_order(student: Student) -> tuple[str, str]:
     return student.name.casefold(), student.key
 

@@ -25,7 +25,7 @@ from judge.course.enrolment import (
     needs_new_link,
     updated,
 )
-from judge.course.students import Student, name_and_id, with_digest
+from judge.course.students import Student, may_have_typed_wrong_id, name_and_id, with_digest
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.support.records import from_plain
@@ -100,12 +100,13 @@ def apply_rows(
     everyone = {person.key: person for person in Person.objects.all()}
     keys, known = set(everyone), defaultdict(list)
     answers = _ask_who(pending, [(r.student, m.student) for r, m in rows if m and not m.is_sure])
+    answers |= _ask_owners(pending, rows)
     same = [match.student for row, match in rows if match and answers.get(row.student, True)]
     typed = [student for student in same if student.typed_own_id]
     renews = pending.ask(_may_renew(typed)) if typed else None
     found: list[Person | None] = [None] * len(rows)
     for place, (row, match) in enumerate(rows):
-        is_known = match is not None and (match.is_sure or answers[row.student])
+        is_known = match is not None and answers.get(row.student, True)
         if match and is_known and match.student.typed_own_id and renews is None:
             continue
         if match and is_known:
@@ -266,11 +267,41 @@ def _ask_who(pending: PendingChange, pairs: Sequence[_Pair]) -> dict[Student, bo
     return answers
 
 
-def _are_same(pairs: Sequence[_Pair]) -> Question:
-    named = [
+def _ask_owners(
+    pending: PendingChange, rows: Sequence[tuple[RosterRow, Match | None]]
+) -> dict[Student, None]:
+    """The rows that must wait, since each would take over the work of whoever typed its id."""
+    pairs = [
+        (row.student, match.student)
+        for row, match in rows
+        if match and match.is_sure and "name" in row.given
+        if may_have_typed_wrong_id(match.student, row.student.name)
+    ]
+    if not pairs or pending.ask(_are_owners(pairs)):
+        return {}
+    return dict.fromkeys(row for row, _ in pairs)
+
+
+def _named(pairs: Sequence[_Pair]) -> list[Message]:
+    return [
         Message("people.pair", row=name_and_id(row), name=name_and_id(known))
         for row, known in pairs
     ]
+
+
+def _are_owners(pairs: Sequence[_Pair]) -> Question:
+    named = _named(pairs)
+    return Question(
+        f"owners {digest([(row.name, known.key) for row, known in pairs])}",
+        Message("people.ask_owners", pairs=named, count=len(pairs)),
+        Message("people.same"),
+        Message("people.not_owners"),
+        Message("people.unasked_same", pairs=named, count=len(pairs)),
+    )
+
+
+def _are_same(pairs: Sequence[_Pair]) -> Question:
+    named = _named(pairs)
     return Question(
         f"same {digest([(row.key, known.key) for row, known in pairs])}",
         Message("people.ask_same", pairs=named, count=len(pairs)),

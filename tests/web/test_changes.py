@@ -493,6 +493,40 @@ def test_a_roster_gives_a_typed_id_nothing_unasked(start, answer, status):
     assert teacher.upload_roster(site.roster).status_code == 302
 
 
+def test_work_under_a_classmates_id_goes_to_that_classmate_in_no_roster_or_gradebook(start):
+    site, teacher = start(roster="id,name,role\nt,T,teacher\n")
+    for id, name in (("bo", "Bo"), ("cy", "Hal Oz")):
+        joined(site, teacher, id, name)
+        site.submit(id, RIGHT)
+
+    def sheet():
+        teacher.post("/assignments/hw1/gradebook", file=upload("c.csv", CANVAS))
+        return set(teacher.table("/assignments/hw1/gradebook.csv", "ID")) - {""}
+
+    assert sheet() == {"102"}
+    join(site.user(), "cy", name="Cy Diaz")
+    asked = teacher.upload_roster(roster := "id,name\nbo,Bo Ray\ncy,Cy Diaz\n")
+    assert questions(asked) == ["people.ask_owners", "people.ask_renew"]
+    teacher.answer(asked, lambda _: "no")
+    assert [each.name for each in Person.objects.order_by("pk")] == ["T", "Bo Ray", "Hal Oz"]
+    assert people.disputed() == {person("cy").pk}
+    teacher.answer(teacher.upload_roster(roster), lambda _: "yes")
+    assert (person("cy").name, sheet()) == ("Cy Diaz", {"102", "103"})
+
+
+def test_somebody_who_is_deleted_while_their_page_loads_causes_no_error(start):
+    site, teacher = start()
+    browser, ann = site.user("ann"), person("ann")
+    teacher.act(f"/people/{ann.pk}/delete")
+    with patch("judge.web.views.access.signed_in", return_value=ann):
+        assert browser.get("/").status_code == 404
+
+
+def test_an_assistant_is_told_that_an_assignment_has_not_opened(start):
+    site, _ = start(f'opens = "{hours(2)}"\ntimezone = "UTC"\n')
+    assert site.user("ta").get("/").text.count('class="badge warn"') == 1
+
+
 def test_a_typed_id_never_becomes_staff_with_its_old_link(start):
     site, teacher = start()
     typists = [joined(site, teacher, id, "An Assistant") for id in ("ta2", "ta3")]

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from judge.messages import Message
 from judge.support.errors import InputError
+from judge.web.models import Mark
 from judge.web.refusals import Refusal
 from judge.web.settings import DATA_UPLOAD_MAX_NUMBER_FILES
 from judge.web.site.gateway import ArrivedRequest
@@ -43,6 +44,8 @@ class Guard:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, InputError):
             error = Refusal(400, error.message)
+        elif isinstance(error, Mark.DoesNotExist):  # Its person was deleted during this request.
+            error = Refusal(404, Message("site.not_found"))
         elif isinstance(error, OperationalError | InterfaceError):
             log.error("The database did not answer: %s", str(error).partition("\n")[0])
             error = Refusal(503, Message("site.no_database"), 5)
