@@ -82,6 +82,15 @@ def canonical(text: str) -> str:
     return re.sub(r"[\s\u200b\u2060\ufeff]", "", plain)
 
 
+def typed_id(text: str) -> str:
+    """A Chinese keyboard may type wide digits, which no spreadsheet finds in a class list.
+
+    >>> typed_id("Ｓ２０２４")
+    'S2024'
+    """
+    return unicodedata.normalize("NFKC", text).strip()
+
+
 def fold(text: str) -> str:
     """Keep what file names and spreadsheets keep of a name. It is too loose to say who is who.
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
-from judge.course.students import canonical
+from judge.course.students import canonical, typed_id
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import people
@@ -53,7 +53,7 @@ def join(request: HttpRequest) -> HttpResponse:
         return welcome(request)
     try:
         _require_code(request, code)
-        student_id, name = typed(request, "id", 60), typed(request, "name", 100)
+        student_id, name = typed_id(typed(request, "id", 60)), typed(request, "name", 100)
         if not (student_id and name):
             raise InputError(Message("people.id_and_name"))
         person = people.join(student_id, name, access)

@@ -1,17 +1,18 @@
 """The people of the course, as a teacher sees and changes them."""
 
+import re
 import secrets
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from judge.course.handins import read_roster_rows
-from judge.course.students import Role, roster_student
+from judge.course.students import Role, roster_student, typed_id
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import people, rosters
@@ -131,6 +132,8 @@ def access_file(request: Request) -> FileResponse:
 def _typed_fields(request: Request, names: list[str]) -> dict[str, Any]:
     """As a `Student` has them."""
     fields: dict[str, Any] = {name: typed(request, name, _LONGEST[name]) for name in names}
+    if "id" in fields:
+        fields["id"] = typed_id(fields["id"])
     if "" in (fields.get("id"), fields.get("name")) or fields.get(
         "role", "student"
     ) not in get_args(Role):
@@ -138,9 +141,8 @@ def _typed_fields(request: Request, names: list[str]) -> dict[str, Any]:
     if "group" in fields:
         fields["group"] = fields["group"] or None
     if "aliases" in fields:
-        fields["aliases"] = tuple(
-            filter(None, map(str.strip, cast(str, fields["aliases"]).split(",")))
-        )
+        ids = re.split("[,，、]", fields["aliases"])
+        fields["aliases"] = tuple(filter(None, map(typed_id, ids)))
     return fields
 
 
