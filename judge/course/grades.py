@@ -108,6 +108,13 @@ class Override:
             return f"{'-' if self.points < 0 else '+'}{number(abs(self.points))}"
         return number(self.points) + ("" if self.out_of is None else f" of {number(self.out_of)}")
 
+    @property
+    def shown(self) -> Message | str:
+        """For a sentence, which may be read in any language."""
+        if self.out_of is None:
+            return self.text
+        return Message("overrides.out_of", points=number(self.points), total=number(self.out_of))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Grade:
@@ -181,7 +188,7 @@ class Grade:
             return Message("changes.is_disputed")
         if self.override and not self.override.relative:
             total = number(self.max_points)
-            return Message("moves.override_outdated", points=self.override.text, total=total)
+            return Message("moves.override_outdated", points=self.override.shown, total=total)
         if self.before_penalty is None:
             return Message("moves.judge_failed")
         return Message("results.late_by_unknown" if self.late else "results.may_be_late")

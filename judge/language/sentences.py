@@ -6,6 +6,7 @@ the argument `count` chooses between. A list is written as one of these:
     {names}            a, b and c
     {names:or}         a, b or c
     {names:commas}     a, b, c
+    {names:semicolons} a; b; c
     {names:some}       a, b, c, d, e and 2 more
     {parts:sentences}  one after another
     {parts:lines}      each on a line of its own
@@ -14,7 +15,7 @@ the argument `count` chooses between. A list is written as one of these:
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache, reduce
+from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -64,8 +65,8 @@ def listed(items: Sequence[object], style: str = "") -> str:
     if style == "some" and len(words) > _MOST_ITEMS:
         shown = listed(words[:_MOST_ITEMS], "commas")
         return sentence("text.and_more", {"items": shown, "count": len(words) - _MOST_ITEMS})
-    if style in ("commas", "sentences"):
-        return reduce(lambda first, second: _pair(f"text.pair_{style}", first, second), words)
+    if style in ("commas", "semicolons", "sentences"):
+        return _pair(f"text.pair_{style}", "", "").join(words)
     last_pair = "text.pair_or" if style == "or" else "text.pair_and"
     return _pair(last_pair, listed(words[:-1], "commas"), words[-1])
 

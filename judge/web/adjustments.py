@@ -60,7 +60,7 @@ def override(
     names = [name_and_id(mark.person.student) for mark in chosen]
     if new is None:
         return Message("changes.override_removed", names=names)
-    return Message("changes.override_set", names=names, points=new.text, reason=new.reason)
+    return Message("changes.override_set", names=names, points=new.shown, reason=new.reason)
 
 
 def set_closed(pending: PendingChange, served: ServedAssignment, is_closed: bool) -> Message:

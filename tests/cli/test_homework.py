@@ -11,6 +11,7 @@ import pytest
 from judge.course.assignment import read_assignment
 from judge.course.grades import SameCode
 from judge.course.grading.practice import practise
+from judge.course.report import grades_csv
 from judge.course.report.attention import attention
 from judge.course.report.feedback import NOT_GRADED
 from judge.messages import Message
@@ -81,7 +82,10 @@ def test_the_example_homework(tmp_path):
         "Student 9": "0",
     }
     flagged = [each.args for each in attention(graded.results) if each.id == "grading.applies_to"]
-    assert {"note": Message("results.nothing_submitted"), "students": "Student 9"} in flagged
+    assert {"note": Message("results.nothing_submitted"), "students": ["Student 9"]} in flagged
+    header, *table = grades_csv.table(graded.results)
+    results = {row[0]: row[header.index("result")] for row in table}
+    assert results["Student 6"] == str(Message("results.not_written"))
 
     edit(tmp_path / "hw" / "assignment.toml", "percent_per_day = 10", "percent_per_day = 50")
     again = grade_class(example / "download", roster=tmp_path / "hw" / "roster.csv")

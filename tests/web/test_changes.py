@@ -13,6 +13,7 @@ from tests.web.in_process import Site, page_of, person, points, upload
 
 # isort: split
 from judge.course.class_summary import Trouble
+from judge.course.students import name_and_id
 from judge.messages import Message
 from judge.web import access_file, leaderboards, marks, people
 from judge.web.changes import PendingChange, commit, propose
@@ -128,6 +129,7 @@ def test_new_pairs_leave_an_assignment_with_work_untouched(start):
 
     asked = teacher.post("/assignments/hw1/regroup")
     assert sorted(warnings(asked)) == ["changes.gains_work", "changes.loses_work"]
+    assert asked.text.count(name_and_id(person("ann").student)) == 2  # Names may be shared.
     teacher.answer(asked)
     assert (last_entry().author, moves(last_entry())) == (
         "Teacher",
@@ -379,7 +381,8 @@ def test_a_grade_that_is_lost_is_named_everywhere_with_its_cause(start):
     )
     change_assignment(site, teacher, "points = 8", "points = 9")
     assert moves(last_entry()) == {"ann": (8, None), "bo": (8, 9)}
-    outdated = Message("moves.override_outdated", points="8 of 8", total="9")
+    given = Message("overrides.out_of", points="8", total="8")
+    outdated = Message("moves.override_outdated", points=given, total="9")
     assert last_cause("ann") == outdated
     assert teacher.get("/assignments/hw1/manage").context["ungraded"] == 1
     with patch("tests.web.in_process._finding", return_value=Message.literal("No disk")):
@@ -468,6 +471,16 @@ def test_joining_twice_makes_one_account_and_shows_its_link(start):
     )
     for id in ("s001", "ｓ００１", "S 001", "731"):
         assert join(site.user(), id).status_code == 409
+
+
+def test_ids_from_a_chinese_keyboard_are_stored_in_plain_digits(start):
+    site, teacher = start()
+    joined(site, teacher, "２０２４００９", "周九")
+    teacher.act(f"/people/{person('2024009').pk}/edit", aliases="ｚ９，z10、z11, z12")
+    student = person("2024009").student
+    assert (student.id, student.aliases) == ("2024009", ("z9", "z10", "z11", "z12"))
+    teacher.post("/people/add", id="２０２４０１０", name="吴十", group="", role="student")
+    assert person("2024010").shown_id == "2024010"
 
 
 def joined(site, teacher, id, name):

@@ -57,7 +57,7 @@ def why_changed(old: Grade | None, new: Grade, changed: Sequence[str] = ()) -> M
 
 def _why_points_changed(old: Grade | None, new: Grade, changed: Sequence[str]) -> Message:
     if new.override and _gist(new.override) != _gist(old.override if old else None):
-        return Message("moves.override_set", points=new.override.text, reason=new.override.reason)
+        return Message("moves.override_set", points=new.override.shown, reason=new.override.reason)
     if old and old.override and not new.override:
         return Message("moves.override_removed")
     if why := new.why_no_points:

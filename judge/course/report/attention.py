@@ -19,7 +19,7 @@ def attention(results: Results) -> list[Message]:
         for flag in grade.flags if grade.attempt else [Message("results.nothing_submitted")]:
             flagged[flag].append(names[grade.key])
     flags = [
-        Message("grading.applies_to", note=flag, students="; ".join(students))
+        Message("grading.applies_to", note=flag, students=students)
         for flag, students in flagged.items()
     ]
     held_down = [

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from judge.course.class_summary import trouble_of
 from judge.course.grades import Grade, Results, SameCode, number
 from judge.course.students import listed_names, with_cells
 from judge.messages import Message
@@ -55,5 +56,13 @@ def _row(name: str, grade: Grade, same_code: list[str]) -> list[str]:
         *(grade.file or "", "late" if grade.late else ""),
         str(Message.joined(grade.why_no_points, grade.reason)),
         *(" ".join(map(str, notes)), grade.id or grade.key),
-        str(VERDICT_NAMES[verdict] if verdict else Message("gradebook.nothing_submitted")),
+        str(_result(grade)),
     ]
+
+
+def _result(grade: Grade) -> Message:
+    if not grade.attempt:
+        return Message("gradebook.nothing_submitted")
+    trouble = trouble_of(grade)
+    not_written = trouble.title.find("results.not_written") if trouble else None
+    return not_written or VERDICT_NAMES[grade.leading_verdict]

@@ -71,7 +71,7 @@ def _compare(pending: PendingChange, served: ServedAssignment, effect: ChangeEff
     keys |= {values["team"] for values in edits.values() if "team" in values}
     before = load_teams(served, keys)
     places = {mark.person.key: (team, mark) for team in before for mark in team.marks}
-    names = {mark.person_id: mark.person.name for _, mark in places.values()}
+    names = {mark.person_id: name_and_id(mark.person.student) for _, mark in places.values()}
     to_grade = set()
     for team in _teams_after(pending, served, before):
         for mark in team.marks:
