@@ -77,7 +77,7 @@ def _running(loop):
 
 
 def _threads_at_work():
-    """Before Python 3.12, asyncio keeps a thread that only waits for Playwright to end.
+    """asyncio may keep a thread that only waits for Playwright to end.
 
     Counting it would make the judge spawn its processes in every later test, and never fork them.
     """
