@@ -11,13 +11,6 @@ from judge.messages import Message
 from judge.verdicts import Verdict
 from judge.verdicts.fault_text import VERDICT_NAMES
 
-_NOT_WRITTEN = (
-    "worker.no_function",
-    "worker.no_class",
-    "runner.no_cpp_function",
-    "results.starter",
-)
-
 
 @dataclass(frozen=True)
 class Trouble:
@@ -97,7 +90,7 @@ def _trouble_in(score: Score) -> Trouble:
         return Trouble(mistake.title, mistake.hint)
     if outcome.precision is not None:
         return Trouble(Message("results.misses_precision", test=score.test.name))
-    if any(map(message.find, _NOT_WRITTEN)) and not outcome.near_miss:
+    if outcome.is_not_written:
         return Trouble(Message("results.not_written"))
     if raised := message.find("worker.raised"):
         return Trouble(Message("results.raises", verdict=verdict, error=raised.args.get("type")))

@@ -11,6 +11,12 @@ RESERVED_NAMES = (
     *("file", "late", "reason", "notes", "id"),
 )
 """Columns that `grades.csv` always has. Each test has one too, so none may be called this."""
+_NOT_WRITTEN = (
+    "worker.no_function",
+    "worker.no_class",
+    "runner.no_cpp_function",
+    "results.starter",
+)
 _MOST_CHARACTERS_QUOTED = 400
 
 
@@ -48,6 +54,12 @@ class Outcome:
     def is_undecided(self) -> bool:
         """It ran at home, where the teacher's rule is not at hand. Its notes say so."""
         return self.verdict is None and bool(self.notes)
+
+    @property
+    def is_not_written(self) -> bool:
+        """The function is missing, or is still the starter's."""
+        fault = self.fault
+        return bool(fault and any(map(fault.message.find, _NOT_WRITTEN)) and not self.near_miss)
 
     @property
     def summary(self) -> Message | None:
@@ -212,6 +224,12 @@ class Grade:
         """That of the test to pass first. A run's failure often only follows from its check's."""
         fault = self.first_fault
         return (fault and fault.outcome.verdict) or self.verdict
+
+    @property
+    def is_not_written(self) -> bool:
+        """Readers are told this, where the leading verdict would say that a file does not load."""
+        fault = self.first_fault
+        return bool(fault and fault.outcome.is_not_written and self.verdict != Verdict.IE)
 
     @property
     def reason(self) -> Message:

@@ -11,7 +11,7 @@ from judge.web import marks, rosters
 from judge.web.assignments import Snapshot, last_served
 from judge.web.changes import PendingChange, Question
 from judge.web.changes.pending import with_values
-from judge.web.models import Attempt, HistoryEntry, Person, ServedAssignment
+from judge.web.models import Attempt, HistoryEntry, Mark, Person, ServedAssignment
 from judge.web.teams import Team, team_key_of, team_of
 
 
@@ -48,7 +48,7 @@ def override(
     team = team_of(served, person)
     chosen = [team.mark_of(person.pk)]
     partners = [mark for mark in team.marks if mark not in chosen and mark.override != new]
-    if partners and pending.ask(_whole_group(person, [mark.person.name for mark in partners])):
+    if partners and pending.ask(_whole_group(person, partners)):
         chosen += partners
     if new and new.relative and team.grade(chosen[0]).earned is None:
         raise InputError(Message("changes.nothing_to_add_to"))
@@ -112,14 +112,17 @@ def judge_again(pending: PendingChange, attempt: Attempt) -> Message:
 
     pending.served, pending.person = attempt.served, attempt.author
     pending.writes.append(write)
-    return Message("changes.judged_again", number=attempt.number, name=attempt.author.name)
+    return Message(
+        "changes.judged_again", number=attempt.number, name=name_and_id(attempt.author.student)
+    )
 
 
-def _whole_group(person: Person, partners: list[str]) -> Question:
-    text = Message("changes.ask_whole_group", name=person.name, partners=partners)
+def _whole_group(person: Person, partners: list[Mark]) -> Question:
+    name, others = name_and_id(person.student), [name_and_id(m.person.student) for m in partners]
+    text = Message("changes.ask_whole_group", name=name, partners=others)
     return Question(
         "whole group",
         text,
         Message("changes.whole_group"),
-        Message("changes.only", name=person.name),
+        Message("changes.only", name=name),
     )

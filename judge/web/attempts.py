@@ -7,6 +7,7 @@ from django.db import transaction
 
 from judge.course.grades import NOT_RUN
 from judge.course.grading.scoring import JudgedAttempt
+from judge.course.students import name_and_id
 from judge.messages import Message
 from judge.web import accidents, queue
 from judge.web.assignments import snapshot_of
@@ -83,7 +84,9 @@ def cancel(newest: Attempt, keeps_newest: bool, staff: Person) -> int:
     result = JudgedAttempt(outcomes=outcomes, problem=Message("queue.cancelled"))
     rows.update(state=Attempt.State.DONE, is_cancelled=True, is_refunded=True, result=result)
     if chosen:
-        what = Message("changes.cancelled", count=len(chosen), name=newest.author.name)
+        what = Message(
+            "changes.cancelled", count=len(chosen), name=name_and_id(newest.author.student)
+        )
         about = {"served": team.served, "person": newest.author}
         HistoryEntry.objects.create(author=staff.name, what=what, **about)
     refresh(team.served, [team.key])

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from judge.course import contest
+from judge.course.students import name_and_id
 from judge.web.assignments import snapshot_of
 from judge.web.models import COUNTED, Course, Leaderboard, Mark, Person, ServedAssignment
 from judge.web.teams import Team
@@ -55,8 +56,8 @@ def shown_to(reader: Person, team: Team, wanted: str | None) -> dict[str, Any]:
     names: dict[str, list[str]] = {}
     teams = [row.key for row in rows if reader.is_staff]
     members = Mark.objects.filter(COUNTED, served=team.served, team__in=teams)
-    for key, name in members.values_list("team", "person__name"):
-        names.setdefault(key, []).append(name)
+    for key, student in members.values_list("team", "person__student"):
+        names.setdefault(key, []).append(name_and_id(student))
     if table and reader.is_staff:
         table = replace(table, withheld=())
     unfinished = Mark.objects.filter(COUNTED, served=team.served, is_final=False)

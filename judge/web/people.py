@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from judge.course.enrolment import Register, RosterRow, merged
 from judge.course.grades import number
-from judge.course.students import Student, name_and_id, roster_student
+from judge.course.students import Student, name_and_id, roster_student, with_digest
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import access_file, marks, rosters
@@ -83,6 +83,16 @@ def take_over(pending: PendingChange, person: Person) -> Message:
     pending.person = person
     rosters.confirm(pending, person, renews=True)
     return Message("people.taken_over", name=name_and_id(person.student))
+
+
+def free_id(pending: PendingChange, typist: Student, owner: Student) -> Message:
+    """A platform has another name for a typed id. The typist's work stays under a new id."""
+    names = {"name": name_and_id(typist), "owner": name_and_id(owner)}
+    person = Person.objects.get(key=typist.key)
+    if person.student == typist:  # Otherwise a second launch, or a teacher, was quicker.
+        edit(pending, person, id=(id := with_digest(typist.id, typist.key)))
+        pending.alerts.append(Message("people.settle_freed_id", id=id, **names))
+    return Message("people.id_freed", **names)
 
 
 def teachers_access() -> Access:

@@ -39,6 +39,8 @@ class AccessToday:
         """
         ended = self._ended.union(its_ended or ())
         new, renewed, lowered = [], [], []
+        withdrawn: list[str] = []
+        active: list[str] = []
         for person in list(Person.objects.using(backup).order_by("pk")):
             link, role, name = person.link_hash, person.role, name_and_id(person.student)
             today = self._people.get((person.pk, person.key))
@@ -46,6 +48,8 @@ class AccessToday:
                 person.student, person.role = replace(person.student, role=lower), lower
                 lowered.append(name)
             if today and today.link_hash not in ended:
+                if today.is_withdrawn != person.is_withdrawn:
+                    (withdrawn if today.is_withdrawn else active).append(name)
                 person.link_hash, person.token_hash = today.link_hash, today.token_hash
             elif link in ended or (link and its_ended is None and link not in self._on_file):
                 new.append(access := Access.new())
@@ -55,8 +59,20 @@ class AccessToday:
             if (person.link_hash, person.role) != (link, role):
                 person.save(using=backup)
         self._end_ways_to_join(backup)
-        alerts = [Message("server.new_links", names=renewed)] if renewed else []
-        return new, alerts + ([Message("server.lower_roles", names=lowered)] if lowered else [])
+        alerts = [
+            Message("server.new_links", names=renewed),
+            Message("server.lower_roles", names=lowered),
+            Message("server.stay_withdrawn", names=withdrawn),
+            Message("server.stay_active", names=active),
+        ]
+        return new, [alert for alert in alerts if alert.args["names"]]
+
+    def unlisted(self, backup: str, new_secrets: Collection[str]) -> list[Message]:
+        """Tell of the links that work, but that neither the backup nor a file here can show."""
+        known = {None, *self._on_file, *map(access_file.hashed, new_secrets)}
+        people = Person.objects.using(backup).order_by("pk")
+        names = [name_and_id(each.student) for each in people if each.link_hash not in known]
+        return [Message("server.links_not_listed", names=names)] if names else []
 
     def _end_ways_to_join(self, backup: str) -> None:
         course = Course.objects.using(backup).get()

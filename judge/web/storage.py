@@ -51,7 +51,7 @@ class Restored:
     is_same_site: bool
     """If not, nothing is known here of links that were ended after the backup."""
     alerts: list[Message]
-    """Of the people whose link or role is not the backup's."""
+    """Of the people whose link or role is not the backup's, or whose link is in no file."""
     folders: list[Path]
     """Those of assignments, which were missing and have been written."""
 
@@ -130,7 +130,8 @@ def _replace_from_copy(today: AccessToday) -> tuple[bool, list[Message]]:
     links, ended = (files.get(name, b"").decode().split() for name in (_LINKS, _ENDED))
     is_same_site = today.is_same_site(_COPY)
     new, alerts = today.apply_to(_COPY, ended if files else None) if is_same_site else ([], [])
-    secrets = chain(links, *new)
+    secrets = list(chain(links, *new))
+    alerts += today.unlisted(_COPY, secrets)
     with access_file.rewritten(secrets, is_restore=True) as prepare_files, transaction.atomic():
         _replace_all()
         what = Message("server.restored")

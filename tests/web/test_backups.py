@@ -61,12 +61,34 @@ def test_a_restore_gives_no_access_back(site, tmp_path):
     assert alerts == [
         Message("server.new_links", names=["Cy (cy)"]),
         Message("server.lower_roles", names=["A (ta)"]),
+        Message("server.stay_withdrawn", names=["Ann (ann)"]),
     ]
     assert [id for id, access in old.items() if not access.owner()] == ["ann", "bo", "cy"]
     assert links() == today | {"cy": links()["cy"]} and links()["cy"].owner() == person("cy")
     assert (person("ann").is_withdrawn, person("ta").is_staff) == (True, False)
     assert people.class_code(Course.objects.get()) is None
     assert HistoryEntry.objects.get(needs_attention=True).alerts == alerts
+
+
+def test_a_restore_says_who_stays_in_the_course_against_the_backup(site, tmp_path):
+    (teacher := site.user("t")).act(page := f"/people/{person('ann').pk}/access", withdraw="")
+    storage.back_up(backup := tmp_path / "backup")
+    teacher.act(page)
+    assert storage.restore(backup).alerts == [Message("server.stay_active", names=["Ann (ann)"])]
+    assert not person("ann").is_withdrawn
+
+
+def test_a_restore_says_whose_links_it_cannot_list(tmp_path):
+    assignment(tmp_path / "course" / "hw1", CHECK)
+    with Site(tmp_path / "course", "id,name\nann,Ann\n"):
+        storage.back_up(backup := tmp_path / "backup", with_secrets=False)
+        old = links()["ann"]
+        assert not storage.restore(backup).alerts
+    with Site(tmp_path / "course", ""):
+        alerts = storage.restore(backup).alerts
+        assert alerts == [Message("server.links_not_listed", names=["Ann (ann)"])]
+        assert HistoryEntry.objects.get(needs_attention=True).alerts == alerts
+        assert (links()["ann"], old.owner()) == (None, person("ann"))
 
 
 @pytest.mark.parametrize("has_file", [True, False])

@@ -301,7 +301,7 @@ def test_a_withdrawn_student_leaves_the_counts_the_standings_and_the_sheets(star
     with patch("os.nice"):
         leaderboards.update(ServedAssignment.objects.get(name="hw1"))
     assert list(teacher.get("/assignments/hw1/leaderboard").context["names"].values()) == [
-        ["Bo Ray"]
+        ["Bo Ray (bo)"]
     ]
     assert teacher.get("/assignments/hw1/class").context["students"] == 3
     assert list(teacher.table("/assignments/hw1/grades.csv")) == ["bo", "cy", "di"]
@@ -446,7 +446,7 @@ def test_a_precision_that_is_withheld_is_not_in_the_standings(start):
     site.settle()
     assert moves(last_entry()) == {"00731": (10, 15)}
     asked = teacher.post("/assignments/hw1/release")
-    assert asked.context["proposal"].effect.warnings[0].args["names"] == ["Zero Lead"]
+    assert asked.context["proposal"].effect.warnings[0].args["names"] == ["Zero Lead (00731)"]
     teacher.answer(asked)
     with patch("os.nice"):
         leaderboards.update(ServedAssignment.objects.get(name="hw1"))
@@ -678,6 +678,11 @@ def test_the_class_page_shows_the_part_lateness_and_the_code(start):
     title = row["trouble"].title
     assert title.args["function"] == "gini_score" and title.find("results.not_written")
     assert str(title) in page.text and f'href="{attempt}#files"' in page.text
+    assert "Zero Lead (00731)" in page.text
+    for address in (attempt, "/assignments/hw1"):
+        shown = site.user("00731").get(address).text.lower()
+        assert str(Message("results.not_written")) in shown
+        assert str(Message("verdicts.CE")) not in shown
     late = re.search(r'href="\?show=late[^>]*>(.*?) <b>', page.text)[1]
     assert f'<span class="badge warn">{late}</span>' in page.text
 
@@ -738,6 +743,8 @@ def test_a_new_test_does_not_hide_a_lost_override_or_a_new_penalty(start):
     write(teacher, "assignment.toml", due(-1) + toml + RUN)
     effect = effect_of_publishing(teacher)
     assert effect.moves == [("hw1", "Cy Diaz (cy)", 7, None)]
+    assert effect.warnings[0].args["name"] == "Cy Diaz (cy)"
+    assert effect.warnings[0].find("moves.override_outdated")
     assert effect.warnings[-1] == Message("editing.will_fall", count=1, names=["Zero Lead (00731)"])
 
 

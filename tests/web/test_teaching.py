@@ -163,7 +163,7 @@ def test_the_class_page_says_who_is_stuck_on_which_mistake(server):
             server.user(person).judged(code, "added")
     page = teacher.get("/assignments/added/class")
     title = re.escape(str(Message("mistakes.reversed_sign_title")))
-    assert re.search(rf"{title} Student 1 \w+ Student 2 2 ", page.words, re.I)
+    assert re.search(rf"{title} Student 1 \(s1\) \w+ Student 2 \(s2\) 2 ", page.words, re.I)
     assert re.findall(r"(\d+) / 22", page.words) == ["3", "1"]
     stuck = teacher.get("/assignments/added/class?show=stuck").text
     assert re.findall(r">(Student \d+)</a>", stuck) == ["Student 1", "Student 2"]

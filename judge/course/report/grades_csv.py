@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from judge.course.class_summary import trouble_of
 from judge.course.grades import Grade, Results, SameCode, number
 from judge.course.students import listed_names, with_cells
 from judge.messages import Message
@@ -63,6 +62,6 @@ def _row(name: str, grade: Grade, same_code: list[str]) -> list[str]:
 def _result(grade: Grade) -> Message:
     if not grade.attempt:
         return Message("gradebook.nothing_submitted")
-    trouble = trouble_of(grade)
-    not_written = trouble.title.find("results.not_written") if trouble else None
-    return not_written or VERDICT_NAMES[grade.leading_verdict]
+    if grade.is_not_written:
+        return Message("results.not_written")
+    return VERDICT_NAMES[grade.leading_verdict]

@@ -82,6 +82,7 @@ def _compare(pending: PendingChange, served: ServedAssignment, effect: ChangeEff
             name, new = name_and_id(mark.person.student), team.points(mark)
             if old != new and not mark.person.is_staff:
                 effect.moves.append(Move(served.name, name, old, new))
+                effect.warnings += _why_no_grade(team, mark)
                 if new is not None and new > team.assignment.max_points:
                     grade, total = number(new), number(team.assignment.max_points)
                     effect.warnings.append(
@@ -114,6 +115,10 @@ def _compare_versions(served: ServedAssignment, new: Assignment, effect: ChangeE
         return
     pairs = [(team, _under(new, team)) for team in load_teams(served, None)]
     effect.warnings += _who_sees_hidden(pairs) if served.is_released else []
+    for team, changed in pairs:
+        for mark in team.marks:
+            if mark.override and not mark.person.is_staff and team.points(mark) is not None:
+                effect.warnings += _why_no_grade(changed, mark)
     teams = [team for team, _ in pairs]
     count = served.attempt_set.filter(author__role="student").count()
     if _what_runs(old) == _what_runs(new):
@@ -141,6 +146,11 @@ def _moves_under(new: Assignment, teams: list[Team]) -> Iterator[Move]:
             if (points := before.points(mark)) != after.points(mark):
                 name = name_and_id(mark.person.student)
                 yield Move(before.served.name, name, points, after.points(mark))
+
+
+def _why_no_grade(team: Team, mark: Mark) -> Iterator[Message]:
+    if why := team.grade(mark).why_no_points:
+        yield Message("results.about", name=name_and_id(mark.person.student), why=why)
 
 
 def _under(assignment: Assignment, team: Team) -> Team:
@@ -204,7 +214,8 @@ def _who_sees_hidden(before_and_after: list[tuple[Team, Team]]) -> Iterator[Mess
     names: dict[bool, list[str]] = defaultdict(list)
     for team, changed in before_and_after:
         if (sees := changed.sees_hidden) != team.sees_hidden:
-            names[sees] += [m.person.name for m in team.marks if m.attempts and m.person.is_counted]
+            authors = [m.person for m in team.marks if m.attempts and m.person.is_counted]
+            names[sees] += [name_and_id(each.student) for each in authors]
     if gain := names[True]:
         yield Message("changes.all_gain_hidden", count=len(gain), names=gain)
     if lose := names[False]:

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from judge.course.enrolment import Match, RosterRow
 from judge.course.platform_roles import may_sign_in, role_from
-from judge.course.students import canonical, name_and_id, roster_student
+from judge.course.students import canonical, may_have_typed_wrong_id, name_and_id, roster_student
 from judge.messages import Message
 from judge.support.errors import InputError
 from judge.web import people, rosters
 from judge.web.access_file import Access, hashed
-from judge.web.changes import PendingChange
+from judge.web.changes import PendingChange, make_unasked
 from judge.web.lti.vocabulary import Member, short
 from judge.web.models import LtiCourse, LtiMember, Person
 from judge.web.refusals import Refusal
@@ -47,8 +47,13 @@ def _match_or_add(course: LtiCourse, member: Member, is_editing: bool) -> Person
     if match is None:
         row = _with_role(row, None, _is_moodle(course, member) and not is_editing)
         return people.admit(row.student, Access.new())
-    if not match.is_sure:
+    is_in_doubt = may_have_typed_wrong_id(match.student, row.student.name)
+    # Other ids come from a teacher, so only a teacher takes them away.
+    if not match.is_sure or (is_in_doubt and match.student.aliases):
         raise Refusal(409, Message("lti.unsure"))
+    if is_in_doubt:
+        make_unasked(lambda pending: people.free_id(pending, match.student, row.student))
+        return _match_or_add(course, member, is_editing)
     return Person.objects.get(key=match.student.key)
 
 

@@ -52,6 +52,8 @@ def class_page(request: Request, name: str) -> HttpResponse:
     light = (SummaryRow(r["person"], r["person__name"], r["points"], r["trouble"]) for r in rows)
     summary = summarise(light, current.assignment.max_points)
     by_key = {row["person"]: row for row in rows}
+    for row in subsets["stuck"]:
+        row["name_and_id"] = f"{row['person__name']} ({row['person__shown_id']})"
     troubles = [
         (digest(trouble.title), str(trouble.title), [by_key[row.key] for row in stuck])
         for trouble, stuck in summary.troubles

@@ -18,6 +18,7 @@ from markupsafe import Markup
 
 from judge.course.grades import number
 from judge.course.report.feedback import NOT_GRADED, headline
+from judge.course.students import name_and_id
 from judge.language.sentences import listed
 from judge.language.translation import _, add_translation, ngettext
 from judge.messages import Message
@@ -36,6 +37,7 @@ def environment(**options: Any) -> Environment:
     result.filters |= {
         "number": number,
         "listed": listed,
+        "name_and_id": name_and_id,
         "relative": _relative,
         "prose": _prose,
     }

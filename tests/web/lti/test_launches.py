@@ -14,6 +14,7 @@ from judge.web.access_file import Access
 from judge.web.lti import outgoing, services
 from judge.web.models import LtiCourse, LtiLaunch, LtiMember, Person
 from tests.browser import INJECTION
+from tests.course.kit import RIGHT
 from tests.web.in_process import person
 from tests.web.lti.stand_in import HANG, LINKING, LTI, ROLES, StandIn
 
@@ -38,13 +39,29 @@ def test_a_launch_opens_the_assignment_with_the_persons_role(lti):
 
 @pytest.mark.parametrize("platform", ["canvas"], indirect=True)
 def test_a_launch_shuts_out_whoever_typed_the_id(lti):
-    people.join("new", "A Classmate", typed := Access.new())
+    people.join("new", "NEW, name", typed := Access.new())
     typist = lti.site.user("new")
     lti.platform.enrol("new")
     for is_first in (True, False):
         page = lti.launch("new").user.get("/account")
         assert (page.status_code, str(Message("lti.link_ended")) in page.text) == (200, is_first)
     assert (typed.owner(), typist.get("/account").status_code) == (None, 302)
+
+
+def test_the_owner_of_an_id_gets_no_work_that_came_under_another_name(lti):
+    typist = people.join("new", "A Classmate", typed := Access.new())
+    lti.site.submit("new", RIGHT)
+    lti.platform.enrol("new")
+    assert (
+        lti.fetch_roster().context["proposal"].pending.questions[0].text.id == "people.ask_owners"
+    )
+    owner = signed_in(lti.launch("new"))
+    assert owner == signed_in(lti.launch("new")) == person("new") != typist == typed.owner()
+    lti.send()
+    assert (lti.platform.grades(), people.disputed()) == ({}, {typist.pk})
+    lti.teacher.act(f"/people/{owner.pk}/merge", other=typed.owner().shown_id)
+    lti.send()
+    assert (list(lti.platform.grades()), typed.owner()) == (["new"], None)
 
 
 def test_each_fault_of_a_token_is_refused(lti):
