@@ -44,6 +44,7 @@ _WAITING_BEFORE = """
         SELECT team FROM web_task WHERE host_id > 0 OR attempt_id = %(attempt)s
     ))
     FROM web_task WHERE host_id IS NULL AND priority <= %(lowest)s AND attempt_id < %(attempt)s
+    AND (SELECT state FROM web_attempt WHERE id = attempt_id) IN (%(queued)s, %(state)s)
 """
 
 
@@ -122,8 +123,11 @@ def waiting_before(attempt: Attempt) -> int:
     """About how many tests will run before the next of this attempt's.
 
     That is one for each earlier team that has no test in hand, and this team's earlier attempts.
+    By the fair share, a first test does not wait for attempts that have begun.
     """
-    lowest = Priority.CHECK if attempt.state == Attempt.State.QUEUED else Priority.RUN
+    queued, is_first = Attempt.State.QUEUED.value, not attempt.result.outcomes
+    lowest, state = (Priority.CHECK, queued) if is_first else (Priority.RUN, str(attempt.state))
+    values: dict[str, int | str] = {"lowest": lowest.value, "queued": queued, "state": state}
     with connection.cursor() as cursor:
-        cursor.execute(_WAITING_BEFORE, {"attempt": attempt.pk, "lowest": lowest.value})
+        cursor.execute(_WAITING_BEFORE, values | {"attempt": attempt.pk})
         return int(cursor.fetchone()[0])

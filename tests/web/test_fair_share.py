@@ -106,6 +106,16 @@ def test_a_rush_of_students_and_the_work_for_the_class_do_not_stop_each_other():
     assert machine.finished.total() == 200
 
 
+@pytest.mark.parametrize(("length", "finished"), [(3.5, 1), (25, 0)])
+def test_in_a_rush_an_endless_loop_gets_its_verdict_but_a_slow_answer_yields(length, finished):
+    machine = Machine(cores=1)
+    machine.add("first", 1, length)
+    for number in range(200):
+        machine.add(f"student {number}", 1, 0.25)
+    machine.run(30)
+    assert machine.finished["first"] == finished and machine.finished.total() > 95
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_everything_is_finished_and_little_is_wasted(seed):
     draw, work, count = random.Random(seed), 0, 0

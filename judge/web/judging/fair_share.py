@@ -12,6 +12,8 @@ from typing import Generic, Protocol, TypeVar
 HALF_LIFE_SECONDS = 30.0
 LEAD_SECONDS = 1.0
 """A test yields once its party has used this much more than one that waits."""
+_LEAD_SECONDS_PER_TEAM, _MOST_LEAD_SECONDS = 0.05, 5.0
+"""It is more in a rush, or an endless loop would wait for everybody just before its verdict."""
 _CLASS_WEIGHT_PER_TEAM = 3
 _MOST_CLASS_WEIGHT = 24
 """Work for the whole class counts as several students, but must not take over in a rush."""
@@ -68,6 +70,7 @@ class FairShare:
         counts = Counter(test.party for test in begun)
         teams = sum(isinstance(party, str) for party in {*counts, *waiting})
         class_weight = min(max(1, teams * _CLASS_WEIGHT_PER_TEAM), _MOST_CLASS_WEIGHT)
+        lead = min(max(LEAD_SECONDS, teams * _LEAD_SECONDS_PER_TEAM), _MOST_LEAD_SECONDS)
 
         def used(party: Party) -> float:
             return self.used.get(party, 0) / (1 if isinstance(party, str) else class_weight)
@@ -79,14 +82,14 @@ class FairShare:
             pause = max(running, key=lambda test: (used(test.party), -test.seconds))
         ready = [*paused, *(party for party in waiting if counts[party] < self._cores)]
         for party in sorted(ready, key=used):
-            if pause and used(pause.party) <= used(party) + LEAD_SECONDS:
+            if pause and used(pause.party) <= used(party) + lead:
                 return None
             if party in paused or len(begun) < self._places:
                 self._dropped.discard(party)
                 return Turn(party, paused.get(party), pause, None)
             # Dropping wastes work, so it takes a wide lead, and the least work is what goes.
             stopped = [test for test in begun if test.is_paused or test is pause]
-            heavy = [test for test in stopped if used(test.party) > 2 * used(party) + LEAD_SECONDS]
+            heavy = [test for test in stopped if used(test.party) > 2 * used(party) + lead]
             if heavy and party not in self._dropped:
                 drop = min(heavy, key=lambda test: test.seconds)
                 self._dropped.add(drop.party)

@@ -56,7 +56,7 @@ def uploaded_files(request: HttpRequest) -> dict[str, bytes]:
 def place_in_queue(attempt: Attempt) -> dict[str, Any]:
     """The longer the queue, the less often a client should ask, or asking would slow it."""
     ahead = 0 if attempt.is_done else queue.waiting_before(attempt)
-    each = _CHECK_SECONDS if attempt.state == Attempt.State.QUEUED else _RUN_SECONDS
+    each = _RUN_SECONDS if attempt.result.outcomes else _CHECK_SECONDS
     seconds = round(min(ahead * each / core_count(), _LONGEST_POLL_SECONDS), 1)
     return {"ahead": ahead, "poll_seconds": seconds}
 
