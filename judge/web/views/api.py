@@ -20,7 +20,7 @@ from judge.web.teams import team_of
 from judge.web.views.access import Request, allow, find_attempt, find_served
 from judge.web.views.middleware import arrival_time
 
-_CHECK_SECONDS, _RUN_SECONDS = 0.05, 0.3
+_CHECK_SECONDS, _RUN_SECONDS = 0.08, 0.3
 """A little less than such tests take, so that a client does not sleep past its verdict."""
 _LONGEST_POLL_SECONDS = 20
 
