@@ -3,12 +3,15 @@
 import runpy
 from math import sqrt
 
+import numpy as np
+
 from judge.checking import find_mistakes
 from judge.checking.check import check
 from judge.checking.criteria import CRITERIA, Criterion, Impurity
 from judge.checking.mistakes import MISTAKES, Mistake
 from judge.language.sentences import ENGLISH_FOLDER, entries_of
 from judge.messages import Message
+from judge.submission.read import built_in_names
 from tests.checking.homework import answer
 from tests.support import ROOT, judge
 
@@ -44,6 +47,18 @@ def test_a_new_mistake_is_found_and_earns_credit(monkeypatch):
     monkeypatch.setattr(find_mistakes, "_wrong_values", find_mistakes._wrong_values.__wrapped__)
     result = check(scorer, "info_gain")
     assert (result.mistake, result.only_mistake) == ("squared_weights", True)
+
+
+def test_every_impurity_takes_the_counts_that_a_wrong_formula_gives_it():
+    """Otherwise that formula has a value only for pure groups, and fits almost any answer."""
+    for name, criterion in CRITERIA.items():
+        assert np.isfinite(criterion.impurity.of_shares(np.array([[0, 1], [2, 5.0]]))).all(), name
+
+
+def test_every_shipped_criterion_has_a_counts_form():
+    """The estimator runs that form."""
+    counted = {path.stem for path in (ROOT / "submissions/counts").glob("*.py")}
+    assert set(built_in_names()) == counted
 
 
 def test_the_records_and_their_english_match():
