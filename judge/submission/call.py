@@ -4,7 +4,7 @@ import ast
 import builtins
 import symtable
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from textwrap import dedent
 
@@ -53,24 +53,22 @@ class Call(Function):
 
     @property
     def parameters(self) -> str:
-        return self.parameters_for(self.own_names[0])
+        return parameters_for(self.uses_of(self.own_names[0]))
 
-    def parameters_for(self, name: str) -> str:
+    def uses_of(self, name: str) -> list[ast.Call]:
         calls = (each for each in ast.walk(ast.parse(self.text)) if isinstance(each, ast.Call))
-        own = (each for each in calls if ast.unparse(each.func) == name)
-        return next(map(_parameters_of, own), "")
+        return [each for each in calls if ast.unparse(each.func) == name]
 
-    def methods_of(self, name: str) -> dict[str, str]:
-        """The parameters of each that it calls, on that class or on one of its objects."""
+    def methods_of(self, name: str) -> list[tuple[str, ast.Call]]:
+        """Each use of a method, on that class or on one of its objects, in order."""
         holders, methods = {name}, []
         for node in ast.walk(ast.parse(self.text)) if name[0].isupper() else ():
             match node:
                 case ast.Assign([ast.Name(variable)], value) if _root(value) == name:
                     holders.add(variable)
                 case ast.Call(ast.Attribute(owner, method)) if _root(owner) in holders:
-                    place = node.end_lineno, node.end_col_offset
-                    methods.append((place, method, _parameters_of(node)))
-        return {method: parameters for _, method, parameters in sorted(methods)}
+                    methods.append((method, node))
+        return sorted(methods, key=lambda use: (use[1].end_lineno, use[1].end_col_offset))
 
     @property
     def is_negated(self) -> bool:
@@ -154,8 +152,23 @@ def read_call(text: str, given: Collection[str] | None = VIEWS) -> Call:
     return Call(own[0], text=tidy, own_names=tuple(own), inputs=inputs)
 
 
-def _parameters_of(call: ast.Call) -> str:
-    """For a function that is called so. Each is named after the first name in its argument."""
+def parameters_for(uses: Sequence[ast.Call]) -> str:
+    """For a function that is called in all these ways. What some leave out has a default."""
+    if not uses:
+        return ""
+    names = _argument_names(max(uses, key=lambda use: len(use.args)))
+    names += [keyword.arg for use in uses for keyword in use.keywords if keyword.arg]
+    parameters, is_optional = [], False
+    for place, name in enumerate(dict.fromkeys(names)):
+        for use in uses:
+            is_optional |= place >= len(use.args) and name not in [k.arg for k in use.keywords]
+        parameters.append(f"{name}=None" if is_optional else name)
+    takes_any = any(keyword.arg is None for use in uses for keyword in use.keywords)
+    return ", ".join([*parameters, "**options"] if takes_any else parameters)
+
+
+def _argument_names(call: ast.Call) -> list[str]:
+    """Each is named after the first name in it."""
     names: list[str] = []
     for place, argument in enumerate(call.args, 1):
         called = [each.func for each in ast.walk(argument) if isinstance(each, ast.Call)]
@@ -163,7 +176,7 @@ def _parameters_of(call: ast.Call) -> str:
         free = set(_free_names(f"[{ast.unparse(argument)}]")) - {"np"}
         found = [each.id for each in inner if isinstance(each, ast.Name) and each.id in free]
         names.append(found[0] if found and found[0] not in names else f"argument_{place}")
-    return ", ".join([*names, *(keyword.arg or "**options" for keyword in call.keywords)])
+    return names
 
 
 def with_import(lines: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from judge.course.authoring.parts import Part, definitions_of
 from judge.submission.call import VIEWS, read_call
 
 
@@ -36,3 +37,27 @@ def test_an_input_is_written_into_the_call_only_where_that_changes_nothing():
     assert read_call("f(y)").lines(given) == ["f([1] * 2 + [0])"]
     assert read_call("f(y[1:])").lines(given) == ["y = [1] * 2 + [0]", "f(y[1:])"]
     assert read_call("f(y) + g(y)").lines(given) == ["y = [1] * 2 + [0]", "f(y) + g(y)"]
+
+
+def definition_for(*texts):
+    [found] = definitions_of([Part(read_call(text, None), [], [], True) for text in texts])
+    return found
+
+
+@pytest.mark.parametrize(
+    ("texts", "parameters"),
+    [
+        (["f(a, b)", "f(a, b, c)"], "a, b, c=None"),
+        (["f(a, depth=1), f(a)"], "a, depth=None"),
+        (["f(a, b)", "f(a, b=1)"], "a, b"),
+        (["f(a, b, k=1, **more)", "f(a, k=2)"], "a, b=None, k=None, **options"),
+    ],
+)
+def test_a_starter_takes_every_call_that_the_tests_make(texts, parameters):
+    assert definition_for(*texts).parameters == parameters
+
+
+def test_so_do_its_methods():
+    found = definition_for("Tree(depth).fit(X, y, V, w).predict(Z)", "t = Tree(); t.fit(X, y)")
+    fit = "X, y, V=None, w=None"
+    assert found.methods == {"__init__": "depth=None", "fit": fit, "predict": "Z"}

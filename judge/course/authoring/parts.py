@@ -1,5 +1,6 @@
 """What the handout and the starter say of each function that students write."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from judge.checking.examples import labels_text
 from judge.course.assignment import Assignment, CheckSpec, Test, ValueSpec
 from judge.course.assignment.worked_examples import Example, examples_of
 from judge.messages import Message
-from judge.submission.call import IMPORT_NUMPY, Call
+from judge.submission.call import IMPORT_NUMPY, Call, parameters_for
 from judge.submission.source import Function
 
 
@@ -101,17 +102,21 @@ def parts_of(assignment: Assignment) -> list[Part]:
 
 def definitions_of(parts: Sequence[Part]) -> list[Definition]:
     """Each name once. Those of the short form have a text of their own."""
-    found: dict[str, Definition] = {}
-    for call in (part.call for part in parts if part.call):
-        for name in call.own_names:
-            parameters, methods = call.parameters_for(name), call.methods_of(name)
-            if not methods:
-                found.setdefault(name, Definition(name, parameters, None))
-                continue
-            earlier = (found[name].methods if name in found else None) or {"__init__": parameters}
-            found[name] = Definition(name, "", earlier | methods)
+    calls = [part.call for part in parts if part.call]
     short = {part.name for part in parts if not part.call}
-    return [each for each in found.values() if each.name not in short]
+    names = dict.fromkeys(name for call in calls for name in call.own_names if name not in short)
+    return [_definition(name, calls) for name in names]
+
+
+def _definition(name: str, calls: Sequence[Call]) -> Definition:
+    parameters = parameters_for([use for call in calls for use in call.uses_of(name)])
+    uses = defaultdict(list)
+    for method, use in (each for call in calls for each in call.methods_of(name)):
+        uses[method].append(use)
+    if not uses:
+        return Definition(name, parameters, None)
+    methods = {method: parameters_for(uses[method]) for method in uses}
+    return Definition(name, "", {"__init__": parameters} | methods)
 
 
 def _four_places(number: float) -> str:
