@@ -134,9 +134,8 @@ def _typed_fields(request: Request, names: list[str]) -> dict[str, Any]:
     fields: dict[str, Any] = {name: typed(request, name, _LONGEST[name]) for name in names}
     if "id" in fields:
         fields["id"] = typed_id(fields["id"])
-    if "" in (fields.get("id"), fields.get("name")) or fields.get(
-        "role", "student"
-    ) not in get_args(Role):
+    is_role_known = fields.get("role", "student") in get_args(Role)
+    if "" in (fields.get("id"), fields.get("name")) or not is_role_known:
         raise InputError(Message("people.incomplete"))
     if "group" in fields:
         fields["group"] = fields["group"] or None
