@@ -132,9 +132,10 @@ def _compare_versions(served: ServedAssignment, new: Assignment, effect: ChangeE
 
 def _foresee(old: Assignment, new: Assignment, teams: list[Team], effect: ChangeEffect) -> None:
     """The losses that are known before the changed tests have run."""
-    effect.moves += [move for move in _moves_under(new, teams) if move.after is None]
-    all_have_run = {test.name for test in new.tests} <= {test.name for test in old.tests}
-    moves = _moves_under(new if all_have_run else replace(new, tests=old.tests), teams)
+    moves = list(_moves_under(new, teams))
+    effect.moves += [move for move in moves if move.after is None]
+    if {test.name for test in new.tests} - {test.name for test in old.tests}:
+        moves = list(_moves_under(replace(new, tests=old.tests), teams))
     if names := [move.student for move in moves if move.is_fall and move.after is not None]:
         effect.warnings.append(Message("editing.will_fall", count=len(names), names=names))
 
